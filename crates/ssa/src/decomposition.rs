@@ -1,0 +1,76 @@
+//! The result of the SVD.
+
+use faer::MatRef;
+
+use crate::embedding::Trajectory;
+use crate::error::{Result, SsaError};
+use crate::svd::Triples;
+use crate::vector::{dot, scale};
+
+/// The leading eigentriples (σ, U, V) of a [`Trajectory`], counted from 0.
+///
+/// Signs are fixed so that each eigenvector's first entry of any size is positive. Where singular
+/// values are equal, only the space that their vectors span is determined, so group them together.
+#[derive(Debug, Clone)]
+pub struct Decomposition {
+    pub(crate) trajectory: Trajectory,
+    /// In the trajectory's unit.
+    pub(crate) triples: Triples,
+    singular_values: Vec<f64>,
+}
+
+impl Decomposition {
+    pub(crate) fn new(trajectory: Trajectory, mut triples: Triples) -> Result<Self> {
+        let singular_values: Vec<f64> = triples.sigma.iter().map(|s| s * trajectory.unit).collect();
+        if singular_values.iter().any(|sigma| sigma.is_infinite()) {
+            return Err(SsaError::Overflow { largest: trajectory.unit });
+        }
+        let noticeable = 1e-3 / (trajectory.window() as f64).sqrt();
+        for i in 0..singular_values.len() {
+            let first = triples.left.col_as_slice(i).iter().find(|entry| entry.abs() > noticeable);
+            if first.is_some_and(|entry| *entry < 0.0) {
+                scale(triples.left.col_as_slice_mut(i), -1.0);
+                scale(triples.right.col_as_slice_mut(i), -1.0);
+            }
+        }
+        Ok(Self { trajectory, triples, singular_values })
+    }
+
+    /// The matrix that was decomposed.
+    pub fn trajectory(&self) -> &Trajectory {
+        &self.trajectory
+    }
+
+    /// The number of eigentriples computed.
+    pub fn rank(&self) -> usize {
+        self.singular_values.len()
+    }
+
+    /// False if the truncated solver ran out of restarts before it met its tolerance.
+    pub fn converged(&self) -> bool {
+        self.triples.converged
+    }
+
+    /// The singular values σ, largest first. Those beyond the series' true rank are near 0.
+    pub fn singular_values(&self) -> &[f64] {
+        &self.singular_values
+    }
+
+    /// The eigenvectors U, a column each, `window` long.
+    pub fn eigenvectors(&self) -> MatRef<'_, f64> {
+        self.triples.left.as_ref()
+    }
+
+    /// The factor vectors V, a column each.
+    pub fn factor_vectors(&self) -> MatRef<'_, f64> {
+        self.triples.right.as_ref()
+    }
+
+    /// Each eigentriple's share of the matrix's sum of squares. They add to 1 at full rank, and
+    /// are all 0 for a series of zeros.
+    pub fn contributions(&self) -> Vec<f64> {
+        let squares: Vec<f64> = self.trajectory.values.iter().map(|value| value * value).collect();
+        let total = dot(&squares, &self.trajectory.cell_counts()).max(f64::MIN_POSITIVE);
+        self.triples.sigma.iter().map(|sigma| sigma * sigma / total).collect()
+    }
+}

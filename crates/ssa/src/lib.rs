@@ -1,0 +1,58 @@
+//! Singular spectrum analysis (SSA): split a series into trend, cycles and noise without a model.
+//!
+//! ```
+//! use isoclime_ssa::Ssa;
+//! use std::f64::consts::TAU;
+//!
+//! let cycle = |t: usize| 6.0 * (TAU * t as f64 / 12.0).sin();
+//! let series: Vec<f64> = (0..239).map(|t| 20.0 + cycle(t)).collect();
+//!
+//! // Decompose once, then ask questions. Eigentriples count from 0.
+//! let ssa = Ssa::new(120).rank(3).decompose(&series)?;
+//! let level = ssa.reconstruct(0..1)?;
+//! let season = ssa.reconstruct(1..3)?;
+//!
+//! assert!((level[50] - 20.0).abs() < 1e-9);
+//! assert!((season[50] - cycle(50)).abs() < 1e-9);
+//! # Ok::<(), isoclime_ssa::SsaError>(())
+//! ```
+//!
+//! # The four steps
+//!
+//! | step | call | result |
+//! | --- | --- | --- |
+//! | embedding | [`Trajectory::new`] | the matrix of lagged copies, never stored |
+//! | SVD | [`Trajectory::svd`] | a [`Decomposition`] into eigentriples |
+//! | grouping | [`Decomposition::group`] | a [`Group`] of them |
+//! | diagonal averaging | [`Group::average`] | a series again |
+//!
+//! [`Ssa`] takes the first two at once, a [`Plan`] does so for many series of one length, and
+//! [`Sequential`] chains several windows.
+
+mod autoregression;
+mod averaging;
+mod basis;
+mod correlation;
+mod decomposition;
+mod embedding;
+mod error;
+mod grouping;
+mod lanczos;
+mod periodogram;
+mod refill;
+mod ritz;
+mod sequential;
+mod ssa;
+mod svd;
+mod vector;
+
+pub use autoregression::Autocovariance;
+pub use decomposition::Decomposition;
+pub use embedding::Trajectory;
+pub use error::SsaError;
+pub use grouping::Group;
+pub use periodogram::Periodogram;
+pub use refill::{Refill, Refilled};
+pub use sequential::{Sequential, Stages};
+pub use ssa::{Plan, Ssa};
+pub use svd::Solver;

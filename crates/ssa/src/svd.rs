@@ -1,0 +1,104 @@
+//! Step 2: the singular value decomposition, and the choice of solver.
+
+use faer::{
+    Mat, MatRef, Par,
+    diag::Diag,
+    dyn_stack::{MemBuffer, MemStack},
+    linalg::svd::{ComputeSvdVectors::Thin, svd, svd_scratch},
+};
+
+use crate::decomposition::Decomposition;
+use crate::embedding::Trajectory;
+use crate::error::{Result, SsaError};
+use crate::lanczos::{self, Workspace};
+
+pub(crate) const DEFAULT_TOLERANCE: f64 = 1e-11;
+/// The most numbers that a solver may hold: 8 GiB.
+const MEMORY_LIMIT: usize = 1 << 30;
+
+/// How the eigentriples are computed. Both solvers give the same answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// [`Truncated`](Self::Truncated), unless over a third of all eigentriples are wanted.
+    #[default]
+    Auto,
+    /// A full SVD of the written-out matrix: O(L² K) time and O(L K) memory.
+    Dense,
+    /// Lanczos iteration over FFT products: O(N log N) time a step, a few steps for each
+    /// eigentriple, and O(N rank) memory.
+    Truncated,
+}
+
+/// Singular values, falling, with their vectors as columns.
+#[derive(Debug, Clone)]
+pub(crate) struct Triples {
+    pub(crate) sigma: Vec<f64>,
+    pub(crate) left: Mat<f64>,
+    pub(crate) right: Mat<f64>,
+    pub(crate) converged: bool,
+}
+
+impl Trajectory {
+    /// Computes the leading `rank` eigentriples.
+    ///
+    /// # Errors
+    /// If `rank` is 0 or above [`max_rank`](Self::max_rank), the solver would need over 8 GiB, or
+    /// a singular value overflows.
+    pub fn svd(self, rank: usize, solver: Solver) -> Result<Decomposition> {
+        let triples = solve(&self, rank, solver, DEFAULT_TOLERANCE, &mut Workspace::default())?;
+        Decomposition::new(self, triples)
+    }
+}
+
+pub(crate) fn solve(
+    trajectory: &Trajectory,
+    rank: usize,
+    solver: Solver,
+    tolerance: f64,
+    workspace: &mut Workspace,
+) -> Result<Triples> {
+    let (window, columns, limit) =
+        (trajectory.window(), trajectory.columns(), trajectory.max_rank());
+    if !(1..=limit).contains(&rank) {
+        return Err(SsaError::Rank { rank, limit });
+    }
+    let require_room = |values: usize| match values {
+        ..=MEMORY_LIMIT => Ok(()),
+        _ => Err(SsaError::TooLarge { values, limit: MEMORY_LIMIT }),
+    };
+    if solver == Solver::Dense || (solver == Solver::Auto && 3 * rank > limit) {
+        require_room(window.saturating_mul(columns).saturating_mul(4))?;
+        dense(trajectory.scaled_matrix().as_ref(), rank)
+    } else {
+        require_room(
+            (window + columns).saturating_mul(lanczos::capacity(trajectory, rank) + rank),
+        )?;
+        lanczos::solve(trajectory, rank, tolerance, workspace)
+    }
+}
+
+/// The leading `rank` triples of any matrix.
+pub(crate) fn dense(matrix: MatRef<'_, f64>, rank: usize) -> Result<Triples> {
+    let (rows, columns) = matrix.shape();
+    let size = rows.min(columns);
+    let (mut left, mut right) = (Mat::zeros(rows, size), Mat::zeros(columns, size));
+    let mut sigma = Diag::zeros(size);
+    let scratch = svd_scratch::<f64>(rows, columns, Thin, Thin, Par::Seq, Default::default());
+    svd(
+        matrix,
+        sigma.as_mut(),
+        Some(left.as_mut()),
+        Some(right.as_mut()),
+        Par::Seq,
+        MemStack::new(&mut MemBuffer::new(scratch)),
+        Default::default(),
+    )
+    .map_err(|_| SsaError::Factorization { rows, columns })?;
+    Ok(Triples {
+        sigma: (0..rank).map(|i| sigma[i]).collect(),
+        left: left.subcols(0, rank).to_owned(),
+        right: right.subcols(0, rank).to_owned(),
+        converged: true,
+    })
+}
