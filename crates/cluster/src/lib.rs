@@ -1,0 +1,86 @@
+//! Clustering under any distance: fast, exact, and the same bits at any thread count.
+//!
+//! ```
+//! use isoclime_cluster::{Agglomerative, Cityblock, KMeans, Points, Scaling};
+//!
+//! // Mean temperature (°C) and rain (mm) at six places.
+//! let table = [14.1, 1790.0, 19.1, 200.0, 13.0, 1500.0, 18.3, 310.0, 14.8, 1620.0, 18.6, 290.0];
+//! let points = Points::from_rows(&table, 2)?;
+//! let scores = Scaling::fit(&points).transform(&points)?;
+//!
+//! let model = KMeans::new(2).metric(Cityblock).seed(7).fit(&scores)?;
+//! assert_eq!(model.labels(), [0, 1, 0, 1, 0, 1]);
+//!
+//! let tree = Agglomerative::ward().fit(&scores)?;
+//! assert_eq!(tree.cut(2)?.labels(), model.labels());
+//! # Ok::<(), isoclime_cluster::ClusterError>(())
+//! ```
+//!
+//! | method | metrics | result |
+//! | --- | --- | --- |
+//! | [`KMeans`] | any [`CenterMetric`] | [`CenterModel`] |
+//! | [`HkMeans`], [`SomKMeans`] | any [`EuclideanMetric`] | [`CenterModel`] |
+//! | [`KMedoids`] | any [`Metric`] | [`CenterModel`] |
+//! | [`Agglomerative`] | any [`Metric`], or Euclidean for three linkages | [`Dendrogram`] |
+//! | [`Som`] | any [`EuclideanMetric`] | [`SomModel`] |
+//! | [`GaussianMixture`] | its own | [`MixtureModel`] |
+//!
+//! Each is also a [`Clusterer`], which returns a plain [`Partition`] for any k. [`Method`] and
+//! [`MetricName`] choose by name at run time.
+//!
+//! # Rules that hold throughout
+//!
+//! - Asking for k gives exactly k clusters or an error. Clusters count from 0, in the order in
+//!   which their first rows appear.
+//! - [Weights](Points::with_weights) are frequencies.
+//! - Missing values are refused, with their row and column.
+//! - Results do not depend on the data's unit or origin, beyond rounding. A sum of squares that
+//!   does not fit an `f64` is infinite or 0, and the clusters are still right.
+//! - Work runs in the caller's rayon pool.
+
+mod assignment;
+mod blocks;
+mod centers;
+mod elementary;
+mod error;
+mod frame;
+mod hkmeans;
+mod kernel;
+mod kmeans;
+mod kmedoids;
+mod lanes;
+mod linkage;
+mod method;
+mod metric;
+mod mixture;
+mod neighbors;
+mod partition;
+mod pca;
+mod points;
+mod sampling;
+mod scaling;
+mod seeding;
+mod som;
+mod space;
+mod tree;
+
+pub use centers::CenterModel;
+pub use error::ClusterError;
+pub use frame::Kernel;
+pub use hkmeans::HkMeans;
+pub use kmeans::KMeans;
+pub use kmedoids::{KMedoids, MedoidSearch};
+pub use linkage::{Agglomerative, AnyMetric, Collapsed, Dendrogram, EuclideanOnly, Merge};
+pub use method::Method;
+pub use metric::{
+    CenterMetric, Chebyshev, Cityblock, Correlation, Cosine, Euclidean, EuclideanMetric, Metric,
+    MetricName, Minkowski, Precomputed, SquaredEuclidean, StandardizedEuclidean,
+};
+pub use mixture::{Covariance, GaussianMixture, MixtureModel};
+pub use neighbors::Neighbor;
+pub use partition::{Clusterer, Objective, Partition};
+pub use pca::Pca;
+pub use points::Points;
+pub use scaling::Scaling;
+pub use som::{Lattice, Som, SomKMeans, SomModel, Training};
+pub use space::Space;
