@@ -111,6 +111,11 @@ impl<'m> Space<'m> {
         self.frame.as_ref().map_or(distance, |frame| frame.restore_distance(distance))
     }
 
+    /// The length, in the data's units, that counts as 1 here. Its square may overflow.
+    pub fn length_unit(&self) -> f64 {
+        self.frame.as_ref().map_or(1.0, |frame| frame.unit)
+    }
+
     /// Call this after scanning and before trusting the result. It covers selections too.
     ///
     /// # Errors

@@ -1,6 +1,7 @@
 //! Agglomerative clustering.
 
 mod centroid;
+mod constrained;
 mod dendrogram;
 mod duplicates;
 mod forest;
@@ -200,6 +201,6 @@ impl<M: Send + Sync> Clusterer for Agglomerative<M> {
 
 /// Converts a squared distance in a Euclidean space to a distance in the data's units.
 fn root_in_units(space: &Space<'_>) -> impl Fn(f64) -> f64 + use<> {
-    let unit = space.frame.as_ref().map_or(1.0, |frame| frame.unit);
+    let unit = space.length_unit();
     move |square| square.max(0.0).sqrt() * unit
 }

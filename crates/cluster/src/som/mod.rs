@@ -166,8 +166,7 @@ fn quantization_error(job: &Job<'_>, assignment: &Assignment) -> f64 {
         .iter()
         .zip(flat(&job.weights))
         .map(|(square, weight)| square.sqrt() * weight);
-    lengths.sum::<f64>() / job.points.total_weight()
-        * job.space.frame.as_ref().map_or(1.0, |frame| frame.unit)
+    lengths.sum::<f64>() / job.points.total_weight() * job.space.length_unit()
 }
 
 fn topographic_error(job: &Job<'_>, map: Map, codes: &[f64], winners: &[usize]) -> f64 {

@@ -1,0 +1,77 @@
+use isoclime_ssa::SsaError;
+
+/// Any error of a [`SeriesSource`](crate::SeriesSource).
+pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why series could not be described. Series count from 0.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum FeatureError {
+    /// The values do not make whole series.
+    #[error("{values} values do not make {series} series of equal length")]
+    Shape { values: usize, series: usize },
+    /// A slice does not have the length that the call needs.
+    #[error("expected {expected} {what}, but got {found}")]
+    Mismatch { what: &'static str, found: usize, expected: usize },
+    /// A value is infinite. NaN, which marks a missing value, is fine.
+    #[error(
+        "series {series} is {value} at {time}; mark a missing value as missing, not as infinite"
+    )]
+    Infinite { series: usize, time: String, value: f64 },
+    /// The analysis period is under three years.
+    #[error("the record is too short: {span} has {len} steps, and at least {needed} are needed")]
+    TooShort { span: String, len: usize, needed: usize },
+    /// The start and end leave nothing of the record.
+    #[error(
+        "no step of the record, {span}, lies between the start and the end that were asked for"
+    )]
+    EmptySpan { span: String },
+    /// A setting is outside its range.
+    #[error("{name} is {value}, but must be {expected}")]
+    Setting { name: &'static str, value: f64, expected: &'static str },
+    /// A name does not parse.
+    #[error("unknown recipe {name:?}; choose from standard, paper")]
+    UnknownRecipe { name: String },
+    /// The job needs coordinates that are not there.
+    #[error("series {series} has no coordinates, which are needed to {purpose}")]
+    NoCoordinates { series: usize, purpose: &'static str },
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// The source failed to read.
+    #[error(transparent)]
+    Source(SourceError),
+    /// A decomposition failed.
+    #[error(transparent)]
+    Ssa(#[from] SsaError),
+}
+
+pub(crate) type Result<T> = std::result::Result<T, FeatureError>;
+
+/// Unwraps an error of this crate that travelled through a source.
+impl From<SourceError> for FeatureError {
+    fn from(error: SourceError) -> Self {
+        error.downcast().map_or_else(Self::Source, |own| *own)
+    }
+}
+
+pub(crate) fn require_count(what: &'static str, found: usize, expected: usize) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(FeatureError::Mismatch { what, found, expected }) }
+}
+
+pub(crate) fn require_setting(
+    valid: bool,
+    name: &'static str,
+    value: f64,
+    expected: &'static str,
+) -> Result<()> {
+    if valid { Ok(()) } else { Err(FeatureError::Setting { name, value, expected }) }
+}
+
+pub(crate) fn require_weights(weights: &[f64], expected: usize) -> Result<()> {
+    require_count("weights", weights.len(), expected)?;
+    weights.iter().try_for_each(|&weight| {
+        require_setting(weight.is_normal() && weight > 0.0, "a weight", weight, "a positive number")
+    })
+}

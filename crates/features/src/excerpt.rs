@@ -1,0 +1,143 @@
+//! A view of part of a source.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use crate::axis::TimeAxis;
+use crate::error::{FeatureError, Result, SourceError, require_setting};
+use crate::source::{SeriesSource, stride};
+
+/// Some of a source's series over some of its time, read through without a copy.
+#[derive(Clone)]
+pub struct Excerpt<'a> {
+    source: &'a dyn SeriesSource,
+    span: Range<usize>,
+    series: Option<Arc<[usize]>>,
+    shift_south: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    /// The whole of a source.
+    pub fn new(source: &'a dyn SeriesSource) -> Self {
+        Self { source, span: 0..source.axis().len(), series: None, shift_south: false }
+    }
+
+    /// Keeps some series of this view, in the order given.
+    ///
+    /// # Errors
+    /// If one is past the end.
+    pub fn series(mut self, series: &[usize]) -> Result<Self> {
+        let last = series.iter().copied().max().unwrap_or(0);
+        require_setting(
+            last < self.count(),
+            "a series number",
+            last as f64,
+            "below the number of series",
+        )?;
+        self.series = Some(series.iter().map(|&index| self.original(index)).collect());
+        Ok(self)
+    }
+
+    /// Keeps some positions of this view's axis.
+    ///
+    /// # Errors
+    /// If none of them lies on the axis.
+    pub fn span(mut self, span: Range<usize>) -> Result<Self> {
+        let span = span.start..span.end.min(self.span.len());
+        if span.is_empty() {
+            return Err(FeatureError::EmptySpan { span: self.axis().to_string() });
+        }
+        self.span = self.span.start + span.start..self.span.start + span.end;
+        Ok(self)
+    }
+
+    /// The first and the second half, of equal whole years. An odd year in the middle is left out.
+    ///
+    /// # Errors
+    /// If the view is under two years long.
+    pub fn halves(&self) -> Result<[Self; 2]> {
+        let (len, period) = (self.span.len(), self.axis().period());
+        let half = len / (2 * period) * period;
+        Ok([self.clone().span(0..half)?, self.clone().span(len - half..len)?])
+    }
+
+    /// Moves the series south of the equator half a year earlier, so that seasons line up.
+    pub(crate) fn shift_south(mut self) -> Result<Self> {
+        let unplaced = self
+            .source
+            .sites()
+            .map_or(Some(0), |sites| sites.first_unplaced(0..self.source.count()));
+        self.shift_south = true;
+        unplaced.map_or(Ok(self), |series| {
+            Err(FeatureError::NoCoordinates { series, purpose: "shift the southern series" })
+        })
+    }
+
+    fn original(&self, index: usize) -> usize {
+        self.series.as_ref().map_or(index, |series| series[index])
+    }
+
+    fn shift(&self, series: usize) -> usize {
+        let south = self.shift_south
+            && self.source.sites().is_some_and(|sites| sites.coordinates()[series][1] < 0.0);
+        if south { self.axis().period() / 2 } else { 0 }
+    }
+
+    /// Reads series that are consecutive in the source.
+    fn read_run(&self, run: Range<usize>, out: &mut [f64]) -> std::result::Result<(), SourceError> {
+        let (whole, len) = (self.source.axis().len(), self.span.len());
+        if len == whole && !self.shift_south {
+            return self.source.read(run, out);
+        }
+        let mut values = vec![0.0; run.len() * stride(self.source)];
+        self.source.read(run.clone(), &mut values)?;
+        for (i, (out, values)) in out.chunks_mut(len).zip(values.chunks(whole)).enumerate() {
+            let start = (self.span.start + self.shift(run.start + i / self.variables())).min(whole);
+            let (known, beyond) = out.split_at_mut(len.min(whole - start));
+            known.copy_from_slice(&values[start..][..known.len()]);
+            beyond.fill(f64::NAN);
+        }
+        Ok(())
+    }
+}
+
+impl SeriesSource for Excerpt<'_> {
+    fn axis(&self) -> TimeAxis {
+        self.source.axis().slice(self.span.clone())
+    }
+
+    fn count(&self) -> usize {
+        self.series.as_ref().map_or(self.source.count(), |series| series.len())
+    }
+
+    fn variables(&self) -> usize {
+        self.source.variables()
+    }
+
+    fn read(
+        &self,
+        series: Range<usize>,
+        mut out: &mut [f64],
+    ) -> std::result::Result<(), SourceError> {
+        crate::error::require_count(
+            "values",
+            out.len(),
+            (series.start..series.end.min(self.count())).len() * stride(self),
+        )?;
+        let originals: Vec<usize> =
+            series.take(out.len() / stride(self)).map(|index| self.original(index)).collect();
+        // A short span of a long record must not pull in a block many times its own size.
+        let longest = ((1 << 18) / stride(self.source)).max(1);
+        for run in originals.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(longest)) {
+            let (part, rest) = out.split_at_mut(run.len() * stride(self));
+            self.read_run(run[0]..run[0] + run.len(), part)?;
+            out = rest;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Excerpt<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Excerpt").field("axis", &self.axis()).field("count", &self.count()).finish()
+    }
+}

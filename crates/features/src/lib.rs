@@ -1,0 +1,71 @@
+//! Describes each climate series by eight numbers: its trend, its season and its persistence.
+//!
+//! ```
+//! use isoclime_features::{Extractor, SeriesSet};
+//! use std::f64::consts::TAU;
+//!
+//! // Forty years that warm by 0.002 a month, with one month missing.
+//! let month = |t: f64| 15.0 + 0.002 * t - 8.0 * (TAU * t / 12.0).cos();
+//! let mut values: Vec<f64> = (1..=480).map(|t| month(t.into())).collect();
+//! values[100] = f64::NAN;
+//!
+//! let features = Extractor::new().extract(&SeriesSet::monthly(1971, 1, &values, 1)?)?;
+//! assert_eq!(features.names(), ["mu", "beta", "c1", "c2", "phi1", "phi2", "phi3", "phi_w"]);
+//! assert!((features.row(0)[1] - 0.002).abs() < 1e-5);
+//! assert!((features.row(0)[3] + 8.0).abs() < 0.01);
+//! assert_eq!(features.details(0)[0].filled, 1);
+//! # Ok::<(), isoclime_features::FeatureError>(())
+//! ```
+//!
+//! Sequential singular spectrum analysis splits a series into trend, season and residual
+//! (Palacios Gutiérrez, Valencia Delfa and Villeta López, 2023). With period w, and t = 1 at the
+//! first step of the analysis period's first year:
+//!
+//! | features | model |
+//! | --- | --- |
+//! | `mu`, `beta` | trend = `mu` + `beta` t, so a positive `beta` is warming |
+//! | `c1`, `c2` | season = `c1` sin(2πt/w) + `c2` cos(2πt/w) |
+//! | `phi1`, `phi2`, `phi3`, `phi_w` | coefficients of a Yule-Walker AR(w) fit to the residual |
+//!
+//! The trend filter alone gives white noise `phi1` to `phi3` near -0.24, so a negative `phi` is not
+//! a climate finding. [`Recipe`] says how the split is made, and [`Extractor`] how gaps are treated.
+//!
+//! Series come from a [`SeriesSet`] in memory or from your own [`SeriesSource`]. Groups of them
+//! have [`prototypes`], which a [`Profile`] describes.
+
+mod analysis;
+mod autoregression;
+mod axis;
+mod error;
+mod excerpt;
+mod extractor;
+mod features;
+mod gaps;
+mod interval;
+mod least_squares;
+mod neighbors;
+mod profile;
+mod prototype;
+mod reliability;
+mod resampling;
+mod season;
+mod sites;
+mod source;
+mod span;
+mod trend;
+
+pub use analysis::{Components, Recipe};
+pub use autoregression::Persistence;
+pub use axis::TimeAxis;
+pub use error::{FeatureError, SourceError};
+pub use excerpt::Excerpt;
+pub use extractor::Extractor;
+pub use features::{Details, Excluded, Exclusion, Features};
+pub use interval::Trend;
+pub use profile::Profile;
+pub use prototype::prototypes;
+pub use reliability::Signal;
+pub use resampling::Resampled;
+pub use season::Route;
+pub use sites::Sites;
+pub use source::{SeriesSet, SeriesSource};

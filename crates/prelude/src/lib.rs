@@ -1,0 +1,73 @@
+//! Finds climate zones in weather records, and says how far to trust them.
+//!
+//! ```
+//! use isoclime::prelude::*;
+//!
+//! // Twenty stations of forty years: even ones on a mild coast, odd ones inland and warming.
+//! let mut values = Vec::new();
+//! for station in 0..20 {
+//!     let (level, swing, warming) = [(14.0, 4.0, 0.0), (17.0, 9.0, 0.3)][station % 2];
+//!     values.extend((0..480).map(|month| {
+//!         let (t, weather) = (month as f64, ((station * 480 + month) as f64).powi(2).sin());
+//!         level + warming * t / 120.0 - swing * (t * std::f64::consts::TAU / 12.0).cos() + weather
+//!     }));
+//! }
+//!
+//! let series = SeriesSet::monthly(1971, 1, &values, 20)?; // NaN would mark a missing month
+//! let zones = Zoning::new().fit(&series)?; // chooses k; `.k(3)` would fix it
+//!
+//! assert_eq!(zones.k(), 2);
+//! assert_eq!(zones.labels()[..4], [0, 1, 0, 1]);
+//! let warmest = zones.iter().last().unwrap();
+//! assert!((warmest.trend_per_decade() - 0.3).abs() < 0.02);
+//! assert_eq!(zones.half_record_agreement(), Some(1.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Zoning`] chains four crates, each of which is useful alone:
+//!
+//! | crate | job |
+//! | --- | --- |
+//! | [`ssa`] | singular spectrum analysis: trend, cycles, forecasts, gaps |
+//! | [`features`] | eight features for each series; prototypes and trend intervals |
+//! | [`cluster`] | k-means, k-medoids, linkages, maps and mixtures, under any metric |
+//! | [`validity`] | indices, choosing k, comparing methods |
+//!
+//! None reads a file or prints. `isoclime-io` reads NetCDF and tables, and `isoclime-plot` draws.
+//! The feature `serde` lets results be serialised.
+
+mod embedding;
+mod error;
+mod trust;
+mod zones;
+mod zoning;
+
+pub use isoclime_cluster as cluster;
+pub use isoclime_features as features;
+pub use isoclime_ssa as ssa;
+pub use isoclime_validity as validity;
+
+pub use embedding::FeatureWeights;
+pub use error::ZoningError;
+pub use zones::{Zone, Zones};
+pub use zoning::{Stage, Zoning};
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use isoclime_cluster::{
+        Agglomerative, CenterMetric, Chebyshev, Cityblock, Clusterer, Correlation, Cosine,
+        Covariance, Euclidean, GaussianMixture, HkMeans, KMeans, KMedoids, Method, Metric,
+        MetricName, Minkowski, Partition, Pca, Points, Precomputed, Scaling, Som, SomKMeans,
+        SquaredEuclidean, StandardizedEuclidean,
+    };
+    pub use isoclime_features::{
+        Extractor, Features, Persistence, Recipe, SeriesSet, SeriesSource, Sites, TimeAxis, Trend,
+    };
+    pub use isoclime_ssa::{Periodogram, Sequential, Ssa};
+    pub use isoclime_validity::{
+        Comparison, Contingency, Gap, GapChoice, GapRule, Hopkins, Index, KSelection, Scorer,
+        adjusted_rand_index, calinski_harabasz, connectivity, davies_bouldin, dunn, silhouette,
+    };
+
+    pub use crate::{FeatureWeights, Zone, Zones, Zoning};
+}
