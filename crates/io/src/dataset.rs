@@ -1,0 +1,160 @@
+//! Series as they were read, with their names and places.
+
+use std::{borrow::Cow, fmt, ops::Range};
+
+use isoclime::features::{FeatureError, SeriesSet, SeriesSource, Sites, SourceError, TimeAxis};
+
+use crate::netcdf::GridFrame;
+use crate::store::Store;
+
+/// A measured quantity.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name in the file.
+    pub name: String,
+    /// Its unit, or nothing if the file does not say.
+    pub unit: String,
+}
+
+pub(crate) enum Values {
+    Rows(SeriesSet<'static>),
+    Grid(Store),
+}
+
+/// What a [`Reader`](crate::Reader) found: series on one time axis, and how they were understood.
+pub struct Dataset {
+    pub(crate) layout: String,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) axis: TimeAxis,
+    pub(crate) count: usize,
+    /// Both are empty for a grid.
+    pub(crate) ids: Vec<String>,
+    pub(crate) names: Vec<String>,
+    pub(crate) sites: Option<Sites>,
+    pub(crate) grid: Option<GridFrame>,
+    pub(crate) values: Values,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Dataset {
+    /// How the input was laid out, in words.
+    pub fn layout(&self) -> &str {
+        &self.layout
+    }
+
+    /// The variables, in the order in which each series holds them.
+    pub fn variable_list(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// What was averaged, skipped or taken for missing on the way in.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// A series' id: as the file gives it, or for a grid `ROW_COLUMN`, counted from 0.
+    pub fn id(&self, series: usize) -> Cow<'_, str> {
+        match (self.ids.get(series), &self.grid) {
+            (Some(id), _) => id.into(),
+            (None, Some(grid)) => {
+                format!("{}_{}", series / grid.shape[1], series % grid.shape[1]).into()
+            }
+            (None, None) => (series + 1).to_string().into(),
+        }
+    }
+
+    /// A station's name, if it has one beside its id.
+    pub fn name(&self, series: usize) -> Option<&str> {
+        self.names.get(series).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// Longitude and latitude; NaN if they are not known.
+    pub fn place(&self, series: usize) -> [f64; 2] {
+        self.sites
+            .as_ref()
+            .and_then(|sites| sites.coordinates().get(series).copied())
+            .unwrap_or([f64::NAN; 2])
+    }
+
+    /// The series with this id or name.
+    pub fn find(&self, id: &str) -> Option<usize> {
+        let named = |series: &usize| {
+            self.name(*series).is_some_and(|name| name.to_lowercase() == id.to_lowercase())
+        };
+        (0..self.count)
+            .find(|&series| self.id(series) == id)
+            .or_else(|| (0..self.names.len()).find(named))
+    }
+
+    /// The values of one series, one variable after another.
+    ///
+    /// # Errors
+    /// If there is no such series, or the temporary file cannot be read.
+    pub fn series(&self, series: usize) -> Result<Vec<f64>, FeatureError> {
+        let mut values = vec![0.0; self.axis.len() * self.variables.len()];
+        self.read(series..series.saturating_add(1), &mut values)?;
+        Ok(values)
+    }
+
+    /// The names of the feature columns, each with the prefix `VAR_` if there are several variables.
+    pub fn feature_names(&self, features: &isoclime::features::Features) -> Vec<String> {
+        self.by_variable(&features.names())
+    }
+
+    pub(crate) fn by_variable(&self, names: &[&str]) -> Vec<String> {
+        let prefix = |variable: &Variable| {
+            if self.variables.len() > 1 { format!("{}_", variable.name) } else { String::new() }
+        };
+        self.variables
+            .iter()
+            .flat_map(|variable| names.iter().map(move |name| prefix(variable) + name))
+            .collect()
+    }
+}
+
+impl SeriesSource for Dataset {
+    fn axis(&self) -> TimeAxis {
+        self.axis
+    }
+
+    fn count(&self) -> usize {
+        self.count
+    }
+
+    fn variables(&self) -> usize {
+        self.variables.len()
+    }
+
+    fn sites(&self) -> Option<&Sites> {
+        self.sites.as_ref()
+    }
+
+    fn read(&self, series: Range<usize>, out: &mut [f64]) -> Result<(), SourceError> {
+        match &self.values {
+            Values::Rows(rows) => rows.read(series, out),
+            Values::Grid(store)
+                if series.end <= self.count
+                    && out.len() == series.len() * self.axis.len() * self.variables.len() =>
+            {
+                Ok(store.read(series, out)?)
+            }
+            Values::Grid(_) => {
+                Err(format!("series {series:?} of {} do not fill {} values", self.count, out.len())
+                    .into())
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Dataset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Dataset");
+        fields
+            .field("layout", &self.layout)
+            .field("variables", &self.variables)
+            .field("axis", &self.axis)
+            .field("count", &self.count)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,227 @@
+//! The settings for reading, and the choice between formats.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use crate::binning::{Duplicates, Step};
+use crate::dataset::Dataset;
+use crate::error::{Result, content, system};
+use crate::table::{DateOrder, DecimalMark, Table, key};
+
+/// The most values that series may hold in all: 160 GB as a temporary file.
+pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
+
+/// Reads NetCDF files and tables. The [crate's front page](crate) has an example.
+///
+/// - **NetCDF**, classic or 4: grids and stations, in any order of dimensions and any CF calendar,
+///   packed or not, with the record in one file or many.
+/// - **Tables** as CSV, TSV, aligned text, gzip or a spreadsheet: a series a row, a series a column,
+///   an observation a row, or a year a row; in one file or one for each station.
+///
+/// Data finer than months is averaged to months.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Reader {
+    pub(crate) variables: Vec<String>,
+    pub(crate) sums: Vec<String>,
+    pub(crate) step: Option<Step>,
+    pub(crate) duplicates: Duplicates,
+    pub(crate) levels: Vec<(String, f64)>,
+    pub(crate) sites: Option<PathBuf>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) decimal: Option<DecimalMark>,
+    pub(crate) missing: Vec<String>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) id_column: Option<String>,
+    pub(crate) time_column: Option<String>,
+    pub(crate) temp_dir: Option<PathBuf>,
+    pub(crate) memory: Option<u64>,
+}
+
+fn owned(texts: &[impl AsRef<str>]) -> Vec<String> {
+    texts.iter().map(|text| text.as_ref().to_owned()).collect()
+}
+
+impl Reader {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The variables to read (`--var`). Needed where there is more than one to choose from.
+    pub fn variables(mut self, names: &[impl AsRef<str>]) -> Self {
+        self.variables = owned(names);
+        self
+    }
+
+    /// The variables that are amounts, such as rain, to be summed and not averaged (`--sum`).
+    pub fn sums(mut self, names: &[impl AsRef<str>]) -> Self {
+        self.sums = owned(names);
+        self
+    }
+
+    /// The step of the result (`--step`). The default is months, or that of the data if coarser.
+    pub fn step(mut self, step: Step) -> Self {
+        self.step = Some(step);
+        self
+    }
+
+    /// What to do with different values for one date (`--duplicates`).
+    pub fn duplicates(mut self, duplicates: Duplicates) -> Self {
+        self.duplicates = duplicates;
+        self
+    }
+
+    /// Picks a level of a further NetCDF dimension (`--level`): by its coordinate, or if it has
+    /// none by its position from 0.
+    pub fn level(mut self, dimension: &str, value: f64) -> Self {
+        self.levels.push((dimension.to_owned(), value));
+        self
+    }
+
+    /// A table of ids with their latitudes and longitudes (`--sites`).
+    pub fn sites(mut self, path: impl Into<PathBuf>) -> Self {
+        self.sites = Some(path.into());
+        self
+    }
+
+    /// How to read 03/04/2005, where no day above 12 shows it (`--dates`).
+    pub fn date_order(mut self, order: DateOrder) -> Self {
+        self.date_order = Some(order);
+        self
+    }
+
+    /// How to read 1,234, where no other number shows it (`--decimal`).
+    pub fn decimal(mut self, mark: DecimalMark) -> Self {
+        self.decimal = Some(mark);
+        self
+    }
+
+    /// Further texts or numbers that mark a missing value in a table (`--missing`).
+    pub fn missing(mut self, marks: &[impl AsRef<str>]) -> Self {
+        self.missing = owned(marks);
+        self
+    }
+
+    /// The sheet of a workbook (`--sheet`). Needed where several hold tables.
+    pub fn sheet(mut self, name: &str) -> Self {
+        self.sheet = Some(name.to_owned());
+        self
+    }
+
+    /// The column of a table that names the series (`--id-column`).
+    pub fn id_column(mut self, name: &str) -> Self {
+        self.id_column = Some(name.to_owned());
+        self
+    }
+
+    /// The column of a table that holds the dates (`--time-column`).
+    pub fn time_column(mut self, name: &str) -> Self {
+        self.time_column = Some(name.to_owned());
+        self
+    }
+
+    /// Where a large grid's temporary file goes (`--temp-dir`). The default is the system's folder.
+    pub fn temp_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.temp_dir = Some(folder.into());
+        self
+    }
+
+    /// The most bytes of a grid to hold in memory; a larger one goes to the temporary file, with
+    /// the same result. The default is 256 MiB.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Whether a variable is one of the [`sums`](Self::sums).
+    pub fn is_sum(&self, variable: &str) -> bool {
+        self.sums.iter().any(|name| key(name) == key(variable))
+    }
+
+    /// Reads series from one or more files of one kind.
+    ///
+    /// # Errors
+    /// If a file is missing, damaged, ambiguous or over a limit, or holds an infinite value.
+    pub fn read(&self, paths: &[impl AsRef<Path>]) -> Result<Dataset> {
+        self.read_with_progress(paths, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// As [`read`](Self::read), calling `progress(done, total)` as a NetCDF variable is read.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), or if `progress` breaks.
+    pub fn read_with_progress(
+        &self,
+        paths: &[impl AsRef<Path>],
+        progress: impl Fn(usize, usize) -> ControlFlow<()>,
+    ) -> Result<Dataset> {
+        let paths = require_paths(paths)?;
+        let kinds: Vec<bool> = paths.iter().map(|path| is_netcdf(path)).collect::<Result<_>>()?;
+        if let Some(other) = kinds.iter().position(|&kind| kind != kinds[0]) {
+            return Err(content(
+                paths[other].display(),
+                "NetCDF files and tables cannot be read together",
+            ));
+        }
+        let mut data = if kinds[0] {
+            crate::netcdf::read(self, &paths, &progress)?
+        } else {
+            crate::table::read_series(self, &paths)?
+        };
+        if let Some(name) = self
+            .sums
+            .iter()
+            .find(|name| data.variables.iter().all(|variable| key(&variable.name) != key(name)))
+        {
+            let known = crate::error::listing(data.variables.iter().map(|variable| &variable.name));
+            return Err(content(
+                paths[0].display(),
+                format!("--sum names {name}, but what is read is {known}"),
+            ));
+        }
+        if let Some(path) = &self.sites {
+            crate::table::attach_sites(self, path, &mut data)?;
+        }
+        Ok(data)
+    }
+
+    /// Reads plain rows from one or more tables with the same columns.
+    ///
+    /// # Errors
+    /// If a file is missing, damaged, over a limit or has other columns than the first.
+    pub fn read_table(&self, paths: &[impl AsRef<Path>]) -> Result<Table> {
+        let paths = require_paths(paths)?;
+        if is_netcdf(paths[0])? {
+            return Err(content(
+                paths[0].display(),
+                "this is NetCDF, and a table is needed; `isoclime features` makes one",
+            ));
+        }
+        Table::read(self, &paths)
+    }
+}
+
+fn require_paths(paths: &[impl AsRef<Path>]) -> Result<Vec<&Path>> {
+    if paths.is_empty() {
+        Err(content("input", "no file was given"))
+    } else {
+        Ok(paths.iter().map(AsRef::as_ref).collect())
+    }
+}
+
+fn is_netcdf(path: &Path) -> Result<bool> {
+    // A pipe can be read only once, and NetCDF needs a real file.
+    if !path.metadata().map_err(system(path))?.is_file() {
+        return Ok(false);
+    }
+    let mut start = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(4).read_to_end(&mut start))
+        .map_err(system(path))?;
+    let named = path.extension().is_some_and(|extension| {
+        ["nc", "nc4"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    });
+    Ok(named || matches!(start[..], [b'C', b'D', b'F', 1 | 2 | 5] | [0x89, b'H', b'D', b'F']))
+}
