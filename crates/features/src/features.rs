@@ -135,7 +135,12 @@ impl Features {
 
     /// The names of one variable's columns.
     pub fn names(&self) -> Vec<&'static str> {
-        columns(self.axis.period()).iter().map(|&column| NAMES[column]).collect()
+        Self::names_for(self.axis.period())
+    }
+
+    /// The names of one variable's columns for series with this many steps to a year.
+    pub fn names_for(period: usize) -> Vec<&'static str> {
+        columns(period).iter().map(|&column| NAMES[column]).collect()
     }
 
     /// All features, row after row.

@@ -91,7 +91,7 @@ impl CsvWriter {
 
 pub(crate) fn require_same_series(data: &Dataset, features: &Features) -> Result<()> {
     let count = features.len() + features.excluded().len() + features.empty_count();
-    if count == data.count && features.width() == data.feature_names(features).len() {
+    if count == data.count && features.width() == data.feature_names().len() {
         return Ok(());
     }
     Err(content("output", "the result is not of this data set"))
@@ -128,7 +128,7 @@ fn series_table(
     require_same_series(data, features)?;
     let (mut header, has_names) =
         (CsvWriter::new(), data.names.iter().any(|name| !name.is_empty()));
-    header.texts(["id", "lon", "lat"]).texts(data.feature_names(features)).texts(names);
+    header.texts(["id", "lon", "lat"]).texts(data.feature_names()).texts(names);
     header
         .texts(data.by_variable(&["first", "last", "filled", "season"]))
         .texts(has_names.then_some("name"))

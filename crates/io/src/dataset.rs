@@ -98,8 +98,15 @@ impl Dataset {
     }
 
     /// The names of the feature columns, each with the prefix `VAR_` if there are several variables.
-    pub fn feature_names(&self, features: &isoclime::features::Features) -> Vec<String> {
-        self.by_variable(&features.names())
+    pub fn feature_names(&self) -> Vec<String> {
+        self.by_variable(&isoclime::features::Features::names_for(self.axis.period()))
+    }
+
+    /// The position of a variable, whatever the case and punctuation of its name.
+    pub fn variable_position(&self, name: &str) -> Option<usize> {
+        self.variables
+            .iter()
+            .position(|variable| crate::table::key(&variable.name) == crate::table::key(name))
     }
 
     pub(crate) fn by_variable(&self, names: &[&str]) -> Vec<String> {

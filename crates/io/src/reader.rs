@@ -36,6 +36,7 @@ pub struct Reader {
     pub(crate) id_column: Option<String>,
     pub(crate) time_column: Option<String>,
     pub(crate) temp_dir: Option<PathBuf>,
+    pub(crate) undated: bool,
     pub(crate) memory: Option<u64>,
 }
 
@@ -135,8 +136,13 @@ impl Reader {
         self
     }
 
-    /// Whether a variable is one of the [`sums`](Self::sums).
-    pub fn is_sum(&self, variable: &str) -> bool {
+    /// Lets a table have no dates, and then counts its rows as the years 1, 2, 3 and so on.
+    pub fn undated(mut self, undated: bool) -> Self {
+        self.undated = undated;
+        self
+    }
+
+    pub(crate) fn is_sum(&self, variable: &str) -> bool {
         self.sums.iter().any(|name| key(name) == key(variable))
     }
 
@@ -170,11 +176,7 @@ impl Reader {
         } else {
             crate::table::read_series(self, &paths)?
         };
-        if let Some(name) = self
-            .sums
-            .iter()
-            .find(|name| data.variables.iter().all(|variable| key(&variable.name) != key(name)))
-        {
+        if let Some(name) = self.sums.iter().find(|name| data.variable_position(name).is_none()) {
             let known = crate::error::listing(data.variables.iter().map(|variable| &variable.name));
             return Err(content(
                 paths[0].display(),

@@ -38,6 +38,7 @@
 
 mod embedding;
 mod error;
+mod grouping;
 mod trust;
 mod zones;
 mod zoning;
@@ -49,6 +50,7 @@ pub use isoclime_validity as validity;
 
 pub use embedding::FeatureWeights;
 pub use error::ZoningError;
+pub use grouping::group_by_w_correlation;
 pub use zones::{Zone, Zones};
 pub use zoning::{Stage, Zoning};
 

@@ -4,7 +4,7 @@
 use num_complex::Complex64;
 use rayon::prelude::*;
 
-use crate::correlation::{Scratch, Transforms};
+use crate::correlation::Transforms;
 use crate::embedding::Trajectory;
 use crate::error::{Result, require_finite, require_len};
 use crate::grouping::Group;
@@ -52,9 +52,9 @@ impl Trajectory {
     pub fn project(&self, vector: &[f64]) -> Result<Vec<f64>> {
         require_len(vector.len(), self.window())?;
         require_finite(vector)?;
-        let (mut left, mut right) = (vector.to_vec(), vec![0.0; self.columns()]);
+        let mut left = vector.to_vec();
         normalize_exponent(&mut left);
-        self.multiply_transposed(&left, &mut right, &mut Scratch::default());
+        let right = self.transposed_product(&left);
         let weight = dot(&left, &left).max(f64::MIN_POSITIVE).recip();
         Ok(self.average(&[Term { weight, left: &left, right: &right }]))
     }

@@ -35,6 +35,10 @@ impl Basis {
         &self.values[index * self.dimension..][..self.dimension]
     }
 
+    pub(crate) fn as_matrix(&self) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(&self.values, self.dimension, self.len())
+    }
+
     /// Removes from `vector` its part in the span, and returns the length of what is left.
     pub(crate) fn orthogonalize(&self, vector: &mut [f64]) -> f64 {
         let mut length = norm(vector);
@@ -83,7 +87,7 @@ impl Basis {
 
     /// The combinations of the leading vectors that the columns of `weights` describe.
     pub(crate) fn combine(&self, weights: MatRef<'_, f64>) -> Mat<f64> {
-        let vectors = MatRef::from_column_major_slice(&self.values, self.dimension, self.len());
+        let vectors = self.as_matrix();
         let mut out = Mat::zeros(self.dimension, weights.ncols());
         let multiply = |(i, piece): (usize, &mut MatMut<'_, f64>)| {
             let vectors = vectors.submatrix(i * PIECE, 0, piece.nrows(), weights.nrows());

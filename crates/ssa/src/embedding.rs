@@ -1,12 +1,12 @@
 //! Step 1: the trajectory matrix.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
 use faer::Mat;
 
 use crate::correlation::{Correlator, DIRECT_LIMIT, Scratch, Transforms, correlate_directly};
 use crate::error::{Result, SsaError, require_finite};
-use crate::vector::normalize_exponent;
+use crate::vector::{add_scaled, normalize_exponent, subtract_mean};
 
 /// The trajectory matrix of a series: column `j` is `series[j..j + window]`.
 ///
@@ -26,6 +26,8 @@ pub struct Trajectory {
     pub(crate) channels: Vec<Channel>,
     pub(crate) transforms: Arc<Transforms>,
     window: usize,
+    /// While a centred variant is solved: how many means are taken off, rows first, and their size.
+    pub(crate) removed: (usize, f64),
 }
 
 /// Where one series lies among the values and among the columns.
@@ -52,7 +54,22 @@ impl Trajectory {
     /// # Errors
     /// If the window is outside `2..series.len()`, or a value is not finite.
     pub fn new(series: &[f64], window: usize) -> Result<Self> {
-        Self::planned(&[series], window, Transforms::new(series.len()), &mut Scratch::default())
+        Self::of_channels(&[series], window)
+    }
+
+    /// Embeds several series of any lengths, with their matrices side by side. Scale them first if
+    /// they are to count alike. Every series that comes out holds the channels end to end.
+    ///
+    /// # Errors
+    /// If the window does not fit the shortest, or a value is not finite.
+    pub fn of_channels(channels: &[&[f64]], window: usize) -> Result<Self> {
+        let longest = channels.iter().map(|channel| channel.len()).max().unwrap_or(0);
+        Self::planned(channels, window, Transforms::new(longest), &mut Scratch::default())
+    }
+
+    /// Where each channel lies in a reconstructed series.
+    pub fn channel_spans(&self) -> Vec<Range<usize>> {
+        self.channels.iter().map(|channel| channel.values.clone()).collect()
     }
 
     pub(crate) fn planned(
@@ -74,7 +91,7 @@ impl Trajectory {
             Channel { values: span, columns: column - width..column, correlator }
         });
         let channels = channels.collect();
-        Ok(Self { values, unit, channels, transforms, window })
+        Ok(Self { values, unit, channels, transforms, window, removed: (0, 0.0) })
     }
 
     /// The number of rows, L.
@@ -105,7 +122,38 @@ impl Trajectory {
                 matrix.col_as_slice_mut(column).copy_from_slice(lagged);
             }
         }
+        if self.removed.0 > 0 {
+            let means = self.uncentered_means();
+            (0..self.columns())
+                .for_each(|column| add_scaled(matrix.col_as_slice_mut(column), -1.0, &means));
+        }
+        if self.removed.0 > 1 {
+            (0..self.columns()).for_each(|column| subtract_mean(matrix.col_as_slice_mut(column)));
+        }
         matrix
+    }
+
+    fn uncentered_means(&self) -> Vec<f64> {
+        let mut means = vec![0.0; self.window];
+        self.correlate(
+            &self.channels[0],
+            &vec![(self.columns() as f64).recip(); self.columns()],
+            &mut means,
+            &mut Scratch::default(),
+        );
+        means
+    }
+
+    pub(crate) fn product(&self, v: &[f64]) -> Vec<f64> {
+        let mut out = vec![0.0; self.window];
+        self.multiply(v, &mut out, &mut Scratch::default());
+        out
+    }
+
+    pub(crate) fn transposed_product(&self, u: &[f64]) -> Vec<f64> {
+        let mut out = vec![0.0; self.columns()];
+        self.multiply_transposed(u, &mut out, &mut Scratch::default());
+        out
     }
 
     /// How many cells of the matrix hold each value: the weights of diagonal averaging.
@@ -122,19 +170,27 @@ impl Trajectory {
 
     /// `out = X v`, in units of `self.unit`.
     pub(crate) fn multiply(&self, v: &[f64], out: &mut [f64], scratch: &mut Scratch) {
+        let v = centered_if(self.removed.0 > 0, v);
         let (first, others) = (&self.channels[0], &self.channels[1..]);
         self.correlate(first, &v[first.columns.clone()], out, scratch);
         for channel in others {
             let mut part = vec![0.0; self.window];
             self.correlate(channel, &v[channel.columns.clone()], &mut part, scratch);
-            crate::vector::add_scaled(out, 1.0, &part);
+            add_scaled(out, 1.0, &part);
+        }
+        if self.removed.0 > 1 {
+            subtract_mean(out);
         }
     }
 
     /// `out = X' u`, in units of `self.unit`.
     pub(crate) fn multiply_transposed(&self, u: &[f64], out: &mut [f64], scratch: &mut Scratch) {
+        let u = centered_if(self.removed.0 > 1, u);
         for channel in &self.channels {
-            self.correlate(channel, u, &mut out[channel.columns.clone()], scratch);
+            self.correlate(channel, &u, &mut out[channel.columns.clone()], scratch);
+        }
+        if self.removed.0 > 0 {
+            subtract_mean(out);
         }
     }
 
@@ -148,6 +204,14 @@ impl Trajectory {
             None => correlate_directly(&self.values[channel.values.clone()], vector, out),
         }
     }
+}
+
+fn centered_if(wanted: bool, vector: &[f64]) -> Cow<'_, [f64]> {
+    let mut vector = Cow::Borrowed(vector);
+    if wanted {
+        subtract_mean(vector.to_mut());
+    }
+    vector
 }
 
 impl fmt::Debug for Trajectory {

@@ -34,6 +34,14 @@ pub enum SsaError {
     /// The singular values do not fit in an `f64`.
     #[error("values as large as {largest:e} overflow the decomposition; rescale the series")]
     Overflow { largest: f64 },
+    /// The group has no recurrence.
+    #[error(
+        "these eigentriples leave the next value free, so they have no recurrence; take fewer, or a longer window"
+    )]
+    Vertical,
+    /// The variant was asked of several channels.
+    #[error("Toeplitz and centred SSA take a single channel")]
+    SingleChannel,
     /// A dense factorisation gave up.
     #[error("the factorisation of a {rows} x {columns} matrix did not converge")]
     Factorization { rows: usize, columns: usize },
@@ -56,4 +64,13 @@ pub(crate) fn require_len(found: usize, expected: usize) -> Result<()> {
 
 pub(crate) fn require_at_least(len: usize, needed: usize) -> Result<()> {
     if len >= needed { Ok(()) } else { Err(SsaError::TooShort { len, needed }) }
+}
+
+pub(crate) fn require_setting(
+    valid: bool,
+    name: &'static str,
+    value: f64,
+    expected: &'static str,
+) -> Result<()> {
+    if valid { Ok(()) } else { Err(SsaError::Setting { name, value, expected }) }
 }

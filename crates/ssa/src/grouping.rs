@@ -32,6 +32,10 @@ impl Decomposition {
         Ok(Group { decomposition: self, indices })
     }
 
+    pub(crate) fn single(&self, index: usize) -> Group<'_> {
+        Group { decomposition: self, indices: vec![index] }
+    }
+
     /// The series that some eigentriples make: [`group`](Self::group), then [`Group::average`].
     ///
     /// # Errors

@@ -110,7 +110,7 @@ impl<'a> Lanczos<'a> {
             next_v: vec![0.0; long],
             capacity,
             tolerance,
-            largest: 0.0,
+            largest: trajectory.removed.1,
             smallest: f64::INFINITY,
             draws: 0,
         }

@@ -28,31 +28,57 @@
 //!
 //! [`Ssa`] takes the first two at once, a [`Plan`] does so for many series of one length, and
 //! [`Sequential`] chains several windows.
+//!
+//! # What builds on them
+//!
+//! | question | call |
+//! | --- | --- |
+//! | which eigentriples matter? | [`Decomposition::contributions`], [`Periodogram`] |
+//! | which belong together? | [`Decomposition::w_correlations`], [`Decomposition::groups_by_frequency`] |
+//! | what are their periods? | [`Group::esprit`], [`Group::recurrence`] |
+//! | is a cycle more than red noise? | [`MonteCarlo`] |
+//! | what comes next? | [`Group::forecast`], [`Bootstrap`] |
+//! | what was in the gaps? | [`Ssa::fill_gaps`] |
+//! | what do several series share? | [`Ssa::decompose_channels`] |
+//! | Toeplitz or centred SSA | [`Variant`] |
+//!
+//! Conventions are those of the R package Rssa, except that eigentriples count from 0.
 
 mod autoregression;
 mod averaging;
 mod basis;
+mod bootstrap;
 mod correlation;
 mod decomposition;
 mod embedding;
 mod error;
+mod forecast;
 mod grouping;
 mod lanczos;
+mod monte_carlo;
 mod periodogram;
+mod recurrence;
 mod refill;
 mod ritz;
+mod separability;
 mod sequential;
 mod ssa;
 mod svd;
+mod variants;
 mod vector;
 
 pub use autoregression::Autocovariance;
+pub use bootstrap::{Bootstrap, Forecast};
 pub use decomposition::Decomposition;
 pub use embedding::Trajectory;
 pub use error::SsaError;
+pub use forecast::Continuation;
 pub use grouping::Group;
+pub use monte_carlo::{Mode, MonteCarlo, RedNoiseTest};
 pub use periodogram::Periodogram;
+pub use recurrence::{Recurrence, Root};
 pub use refill::{Refill, Refilled};
 pub use sequential::{Sequential, Stages};
 pub use ssa::{Plan, Ssa};
 pub use svd::Solver;
+pub use variants::Variant;

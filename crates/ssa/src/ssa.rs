@@ -5,9 +5,11 @@ use std::{fmt, sync::Arc};
 use crate::correlation::Transforms;
 use crate::decomposition::Decomposition;
 use crate::embedding::{Trajectory, require_window};
-use crate::error::{Result, SsaError, require_len};
+use crate::error::{Result, require_at_least, require_len, require_setting};
 use crate::lanczos::Workspace;
+use crate::refill::{Refill, Refilled};
 use crate::svd::{DEFAULT_TOLERANCE, Solver, solve};
+use crate::variants::{self, Variant};
 
 const DEFAULT_RANK: usize = 50;
 
@@ -19,6 +21,7 @@ pub struct Ssa {
     window: usize,
     rank: Option<usize>,
     solver: Solver,
+    variant: Variant,
     tolerance: f64,
 }
 
@@ -26,12 +29,24 @@ impl Ssa {
     /// Starts from the window length, L. About half the series separates components best, and a
     /// multiple of a known period separates that cycle best.
     pub fn new(window: usize) -> Self {
-        Self { window, rank: None, solver: Solver::Auto, tolerance: DEFAULT_TOLERANCE }
+        Self {
+            window,
+            rank: None,
+            solver: Solver::Auto,
+            variant: Variant::Basic,
+            tolerance: DEFAULT_TOLERANCE,
+        }
     }
 
     /// How many eigentriples to compute. The default is 50, or all if there are fewer.
     pub fn rank(mut self, rank: usize) -> Self {
         self.rank = Some(rank);
+        self
+    }
+
+    /// Which decomposition to take.
+    pub fn variant(mut self, variant: Variant) -> Self {
+        self.variant = variant;
         self
     }
 
@@ -56,16 +71,68 @@ impl Ssa {
         self.plan(series.len())?.decompose(series)
     }
 
+    /// Multivariate SSA: decomposes several series together, so that they share their eigenvectors.
+    ///
+    /// ```
+    /// let (short, long) = ([1.0, 2.0, 4.0], [3.0, 6.0, 12.0, 24.0]);
+    /// let ssa = isoclime_ssa::Ssa::new(2).rank(1).decompose_channels(&[&short, &long])?;
+    /// let both = ssa.reconstruct([0])?;
+    /// let second = &both[ssa.trajectory().channel_spans()[1].clone()];
+    /// assert!((second[3] - 24.0).abs() < 1e-12);
+    /// # Ok::<(), isoclime_ssa::SsaError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Trajectory::of_channels`] and [`decompose`](Self::decompose), or if the variant is not
+    /// [`Variant::Basic`] and there are several channels.
+    pub fn decompose_channels(&self, channels: &[&[f64]]) -> Result<Decomposition> {
+        let trajectory = Trajectory::of_channels(channels, self.window)?;
+        self.plan(channels[0].len())?.solve(trajectory)
+    }
+
+    /// Fills the NaNs of a series in place. They start at its mean, and `refill` replaces them by
+    /// the reconstruction from all [`rank`](Self::rank) eigentriples until they settle. Set the
+    /// rank to that of the signal: a higher one fits the first guess.
+    ///
+    /// ```
+    /// use isoclime_ssa::{Refill, Ssa};
+    ///
+    /// let mut series: Vec<f64> = (0..60).map(|t| f64::from(t).sin()).collect();
+    /// series[30] = f64::NAN;
+    /// assert!(Ssa::new(20).rank(2).fill_gaps(&mut series, Refill::new())?.converged);
+    /// assert!((series[30] - 30_f64.sin()).abs() < 1e-7);
+    /// # Ok::<(), isoclime_ssa::SsaError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`decompose`](Self::decompose), or if no value is known. The series is then unchanged.
+    pub fn fill_gaps(&self, series: &mut [f64], refill: Refill) -> Result<Refilled> {
+        let (mut plan, mut filled) = (self.plan(series.len())?, series.to_vec());
+        let gaps: Vec<usize> = (0..series.len()).filter(|&i| series[i].is_nan()).collect();
+        let known = series.len() - gaps.len();
+        require_at_least(known, 1)?;
+        let mean: f64 =
+            series.iter().filter(|value| value.is_finite()).map(|value| value / known as f64).sum();
+        gaps.iter().for_each(|&gap| filled[gap] = mean);
+        let outcome = refill.run(&mut filled, &gaps, |series| {
+            plan.decompose(series).and_then(|ssa| ssa.reconstruct(0..ssa.rank()))
+        })?;
+        series.copy_from_slice(&filled);
+        Ok(outcome)
+    }
+
     /// Prepares for many series of length `len`.
     ///
     /// # Errors
     /// If the window is outside `2..len`, or the tolerance is not in `0..1`.
     pub fn plan(&self, len: usize) -> Result<Plan> {
         require_window(self.window, len)?;
-        if !(0.0..1.0).contains(&self.tolerance) {
-            let (name, expected) = ("the tolerance", "at least 0 and below 1");
-            return Err(SsaError::Setting { name, value: self.tolerance, expected });
-        }
+        require_setting(
+            (0.0..1.0).contains(&self.tolerance),
+            "the tolerance",
+            self.tolerance,
+            "at least 0 and below 1",
+        )?;
         Ok(Plan {
             ssa: *self,
             len,
@@ -110,9 +177,16 @@ impl Plan {
     /// As [`embed`](Self::embed) and [`Trajectory::svd`].
     pub fn decompose(&mut self, series: &[f64]) -> Result<Decomposition> {
         let trajectory = self.embed(series)?;
-        let Ssa { rank, solver, tolerance, .. } = self.ssa;
+        self.solve(trajectory)
+    }
+
+    fn solve(&mut self, mut trajectory: Trajectory) -> Result<Decomposition> {
+        let Ssa { rank, solver, variant, tolerance, .. } = self.ssa;
         let rank = rank.unwrap_or(DEFAULT_RANK.min(trajectory.max_rank()));
-        let triples = solve(&trajectory, rank, solver, tolerance, &mut self.workspace)?;
+        let mut solve = |matrix: &Trajectory, rank: usize| {
+            solve(matrix, rank, solver, tolerance, &mut self.workspace)
+        };
+        let triples = variants::decompose(&mut trajectory, variant, rank, &mut solve)?;
         Decomposition::new(trajectory, triples)
     }
 }

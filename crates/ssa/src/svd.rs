@@ -51,6 +51,10 @@ impl Trajectory {
     }
 }
 
+pub(crate) fn require_rank(rank: usize, limit: usize) -> Result<()> {
+    if (1..=limit).contains(&rank) { Ok(()) } else { Err(SsaError::Rank { rank, limit }) }
+}
+
 pub(crate) fn solve(
     trajectory: &Trajectory,
     rank: usize,
@@ -60,9 +64,7 @@ pub(crate) fn solve(
 ) -> Result<Triples> {
     let (window, columns, limit) =
         (trajectory.window(), trajectory.columns(), trajectory.max_rank());
-    if !(1..=limit).contains(&rank) {
-        return Err(SsaError::Rank { rank, limit });
-    }
+    require_rank(rank, limit)?;
     let require_room = |values: usize| match values {
         ..=MEMORY_LIMIT => Ok(()),
         _ => Err(SsaError::TooLarge { values, limit: MEMORY_LIMIT }),

@@ -20,7 +20,7 @@ pub(super) enum Timing {
     YearByMonths(usize, Vec<usize>),
     /// A column of dates, and perhaps one of times.
     Date(usize, Option<usize>),
-    /// Columns of year, month, day and hour, as far as they go.
+    /// Columns of year, month, day and hour, as far as they go. With none, each row is the next year.
     Parts(Vec<usize>),
 }
 
@@ -85,8 +85,9 @@ impl Timing {
             _ if dated.len() >= 3 && !(are_years && (year.is_some() || down.is_some())) => {
                 Ok(Self::Header(dated))
             }
-            (_, Some(date)) => Ok(with_time(date)),
+            (_, Some(date)) if !reader.undated || holds_dates(&date) => Ok(with_time(date)),
             (Some(year), _) => Ok(Self::Parts(vec![year])),
+            _ if reader.undated => Ok(Self::Parts(Vec::new())),
             _ => Err(content(
                 &sheet.file,
                 "no dates were found, in a column or in the header; name their column with --time-column",
@@ -114,6 +115,9 @@ impl Timing {
             }),
             Self::YearByMonths(year, _) => {
                 in_order(rows.map(|row| from_parts(sheet, row, &[*year])))
+            }
+            Self::Parts(parts) if parts.is_empty() => {
+                Ok((1..=sheet.cells.len() as i32).map(|year| Moment::new(year, 1, 1)).collect())
             }
             Self::Parts(parts) => in_order(rows.map(|row| from_parts(sheet, row, parts))),
             Self::Date(date, time) => {

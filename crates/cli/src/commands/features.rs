@@ -1,0 +1,34 @@
+use anyhow::{Context, Result, bail};
+
+use crate::console::Console;
+use crate::input::{FeatureArgs, SeriesArgs, feature_notes};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    features: FeatureArgs,
+    #[command(flatten)]
+    input: SeriesArgs,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let data = args.input.read(console)?;
+    let extractor = args.features.extractor(&args.input, &data)?;
+    let features = extractor
+        .extract_with_progress(&data, |done, total| console.progress("Features", done, total))
+        .with_context(|| args.input.name())?;
+    if features.is_empty() {
+        let example = features
+            .excluded()
+            .first()
+            .map(|excluded| format!(": {} {}", data.id(excluded.series), excluded.reason))
+            .unwrap_or_default();
+        bail!(
+            "{}: no series is usable over {}{example}; try --from, --to or a lower --min-coverage",
+            args.input.name(),
+            features.axis()
+        );
+    }
+    console.notes(feature_notes(&args.features, &data, &features));
+    console.print(isoclime_io::features_csv(&data, &features)?)
+}

@@ -1,0 +1,95 @@
+//! The `isoclime` command.
+
+mod commands;
+mod console;
+mod input;
+mod report;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{cluster, compare, features, inspect, score, ssa, zones};
+use console::Console;
+
+/// Finds climate zones in weather records.
+#[derive(Parser)]
+#[command(
+    name = "isoclime",
+    version,
+    after_help = "Example:\n  isoclime zones data/iberia_tmax_grid.nc --k 3 --out zones"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use [default: all]; results do not depend on it
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096), help_heading = "General")]
+    threads: Option<u16>,
+    /// Seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 0, help_heading = "General")]
+    seed: u64,
+    /// Show no notes and no progress
+    #[arg(long, short, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find zones of like climate, with their trends
+    #[command(after_help = "Example:\n  isoclime zones data/iberia_tmax_grid.nc --k 3 --out zones")]
+    Zones(zones::Args),
+    /// Print each series' trend, season and persistence as CSV
+    #[command(
+        after_help = "Example:\n  isoclime features data/iberia_tmax_grid.nc --recipe paper > features.csv"
+    )]
+    Features(features::Args),
+    /// Add a column of clusters to a table
+    #[command(
+        after_help = "Example:\n  isoclime cluster features.csv --k 3 --method kmedoids --metric cityblock > clusters.csv"
+    )]
+    Cluster(cluster::Args),
+    /// Print the validity indices of a table's labels
+    #[command(after_help = "Example:\n  isoclime score clusters.csv --labels cluster")]
+    Score(score::Args),
+    /// Compare clustering methods, metrics and numbers of clusters
+    #[command(
+        after_help = "Example:\n  isoclime compare features.csv --methods kmeans,average --metrics euclidean,cityblock --k 2..4 --out comparison"
+    )]
+    Compare(compare::Args),
+    /// Decompose and forecast one series by singular spectrum analysis
+    #[command(
+        after_help = "Example:\n  isoclime ssa data/iberia_tmax_grid.nc --id 21_25 --forecast 24 --out ssa"
+    )]
+    Ssa(ssa::Args),
+    /// Show how the input is understood
+    #[command(after_help = "Example:\n  isoclime inspect data/iberia_tmax_grid.nc")]
+    Inspect(inspect::Args),
+}
+
+fn run(cli: &Cli, console: &Console) -> anyhow::Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build_global()?;
+    match &cli.command {
+        Command::Zones(args) => zones::run(args, cli.seed, console),
+        Command::Features(args) => features::run(args, console),
+        Command::Cluster(args) => cluster::run(args, cli.seed, console),
+        Command::Score(args) => score::run(args, console),
+        Command::Compare(args) => compare::run(args, cli.seed, console),
+        Command::Ssa(args) => ssa::run(args, cli.seed, console),
+        Command::Inspect(args) => inspect::run(args, console),
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.quiet);
+    let outcome = run(&cli, &console);
+    console.clear();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Colours that colour-blind readers can tell apart.
+
+/// Okabe and Ito's colours, then some of Paul Tol's.
+const DISTINCT: [u32; 12] = [
+    0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9, 0xcc79a7, 0xf0e442, 0x332288, 0x882255,
+    0x999933, 0x222222, 0xaa4499,
+];
+
+pub(crate) const INK: Rgb = [0x22, 0x22, 0x22];
+pub(crate) const GREY: Rgb = [0xb4, 0xb4, 0xb4];
+
+pub(crate) type Rgb = [u8; 3];
+
+/// The red, green and blue of a zone or cluster, counted from 0.
+pub fn color(zone: usize) -> [u8; 3] {
+    let beyond = || colorous::CIVIDIS.eval_continuous((zone as f64 * 0.618).fract()).as_array();
+    DISTINCT.get(zone).map_or_else(beyond, |packed| [16, 8, 0].map(|shift| (packed >> shift) as u8))
+}
+
+pub(crate) fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// Numbers as a fixed number of shades.
+#[derive(Clone, Copy)]
+pub(crate) struct Shades {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    gradient: colorous::Gradient,
+}
+
+impl Shades {
+    pub(crate) const COUNT: usize = 16;
+
+    pub(crate) fn viridis(low: f64, high: f64) -> Self {
+        Self { low, high, gradient: colorous::VIRIDIS }
+    }
+
+    /// From white at 0.
+    pub(crate) fn blues(high: f64) -> Self {
+        Self { low: 0.0, high, gradient: colorous::BLUES }
+    }
+
+    pub(crate) fn index(self, value: f64) -> usize {
+        (((value - self.low) / (self.high - self.low) * Self::COUNT as f64) as usize)
+            .min(Self::COUNT - 1)
+    }
+
+    pub(crate) fn shade(self, index: usize) -> Rgb {
+        self.gradient.eval_rational(index, Self::COUNT).as_array()
+    }
+}

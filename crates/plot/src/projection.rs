@@ -1,0 +1,113 @@
+//! The window of a map, and the outline of a cell in it.
+
+use isoclime::features::Sites;
+
+use crate::axis::{Axis, format_tick, range};
+use crate::canvas::PLOT_WIDTH;
+use crate::panel::Panel;
+
+const TALLEST: f64 = 470.0;
+
+/// A plate carrée whose proportions are true at its middle latitude.
+pub(crate) struct Projection {
+    /// Longitudes are taken from here to 360° further east.
+    west: f64,
+}
+
+fn wrapped(degrees: f64) -> f64 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
+fn degrees_axis(label: &str, range: (f64, f64), most_ticks: f64, sides: [&str; 2]) -> Axis {
+    let steps = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0];
+    let step =
+        steps.into_iter().find(|step| (range.1 - range.0) / step <= most_ticks).unwrap_or(90.0);
+    Axis::stepped(label, range, step, |value| {
+        let value = wrapped(value);
+        let side = if value.abs() < 1e-9 || value.abs() > 180.0 - 1e-9 {
+            ""
+        } else {
+            sides[usize::from(value < 0.0)]
+        };
+        format!("{}°{side}", format_tick(value.abs(), step))
+    })
+}
+
+impl Projection {
+    /// Cuts the globe in the widest gap between the places, or at the date line if there is none.
+    pub(crate) fn around(places: impl Iterator<Item = [f64; 2]>) -> Self {
+        let mut occupied = [false; 72];
+        places.for_each(|[lon, _]| occupied[((wrapped(lon) + 180.0) / 5.0) as usize % 72] = true);
+        let gap_before =
+            |start: usize| (1..72).take_while(|back| !occupied[(start + 72 - back) % 72]).count();
+        let start = (0..72)
+            .rev()
+            .filter(|&start| occupied[start])
+            .max_by_key(|&start| gap_before(start))
+            .unwrap_or(0);
+        Self { west: if gap_before(start) < 6 { -180.0 } else { 5.0 * start as f64 - 180.0 } }
+    }
+
+    pub(crate) fn place(&self, [lon, lat]: [f64; 2]) -> [f64; 2] {
+        [(lon - self.west).rem_euclid(360.0) + self.west, lat]
+    }
+
+    /// A cell's corners: halfway to its neighbours. A station's four are all the station.
+    pub(crate) fn corners(&self, sites: &Sites, cell: usize) -> [[f64; 2]; 4] {
+        let ([lon, lat], places) = (self.place(sites.coordinates()[cell]), sites.coordinates());
+        let Some([rows, columns]) = sites.shape() else { return [[lon, lat]; 4] };
+        // Half the step to the next cell in one direction, or back from the one on the other side.
+        let reach = |index: usize, len: usize, stride: usize, forward: bool| {
+            let step = |other: usize, sign: f64| {
+                [wrapped(places[other][0] - lon), places[other][1] - lat]
+                    .map(|degrees| 0.5 * sign * degrees)
+            };
+            let sign = if forward { 1.0 } else { -1.0 };
+            let (ahead, behind) = (
+                (index + 1 < len).then(|| step(cell + stride, sign)),
+                (index > 0).then(|| step(cell - stride, -sign)),
+            );
+            let (own, other) = if forward { (ahead, behind) } else { (behind, ahead) };
+            let size = |step: [f64; 2]| step[0].hypot(step[1]);
+            // A step far longer than the opposite one crosses the grid's seam.
+            let own = own.filter(|&own| {
+                size(own).is_finite() && other.is_none_or(|other| size(own) < 4.0 * size(other))
+            });
+            own.or(other).filter(|&step| size(step).is_finite()).unwrap_or(
+                if stride == 1 && len == columns { [0.25 * sign, 0.0] } else { [0.0, 0.25 * sign] },
+            )
+        };
+        [(false, false), (false, true), (true, true), (true, false)].map(|(down, across)| {
+            let (a, b) = (
+                reach(cell / columns, rows, columns, down),
+                reach(cell % columns, columns, 1, across),
+            );
+            [lon + a[0] + b[0], lat + a[1] + b[1]]
+        })
+    }
+
+    /// An empty map that holds the points.
+    pub(crate) fn panel(points: impl Iterator<Item = [f64; 2]> + Clone) -> Panel {
+        let [(west, east), (south, north)] =
+            [0, 1].map(|axis| range(points.clone().map(|point| point[axis])));
+        let squeeze = south.midpoint(north).to_radians().cos().max(0.2);
+        let margin = (0.04 * ((east - west) * squeeze).max(north - south)).max(0.05);
+        // A narrow strip gets surroundings, so that it can be recognised.
+        let (across, up) = (
+            (0.2 * (north - south) - 0.5 * (east - west) * squeeze).max(margin) / squeeze,
+            (0.12 * (east - west) * squeeze - 0.5 * (north - south)).max(margin),
+        );
+        let across = across.min((180.0 - 0.5 * (east - west)).max(0.0));
+        let (lons, lats) =
+            ((west - across, east + across), ((south - up).max(-90.0), (north + up).min(90.0)));
+        let aspect = (lons.1 - lons.0) * squeeze / (lats.1 - lats.0);
+        let width = PLOT_WIDTH.min(TALLEST * aspect);
+        let x = degrees_axis("Longitude", lons, width / 62.0, ["E", "W"]);
+        Panel::new(
+            x,
+            degrees_axis("Latitude", lats, (width / aspect / 34.0).max(2.5), ["N", "S"]),
+            width,
+            width / aspect,
+        )
+    }
+}

@@ -1,0 +1,116 @@
+//! Figures of the zones' prototypes. `variable` counts from 0; one that is not there gives empty axes.
+
+use isoclime::Zones;
+use isoclime::features::Profile;
+
+use crate::axis::Axis;
+use crate::canvas::{Canvas, Figure};
+use crate::palette::{GREY, Rgb, color};
+use crate::panel::Panel;
+use crate::series::{Quantity, dated, years};
+
+pub(crate) fn legend(zones: &Zones) -> impl Iterator<Item = (Rgb, String)> {
+    zones
+        .iter()
+        .enumerate()
+        .map(|(i, zone)| (color(i), format!("Zone {} ({})", i + 1, zone.size())))
+}
+
+fn profiles(zones: &Zones, variable: usize) -> impl Iterator<Item = (Rgb, &Profile)> + Clone {
+    zones
+        .iter()
+        .enumerate()
+        .filter_map(move |(i, zone)| Some((color(i), zone.profiles().get(variable)?)))
+}
+
+fn steps(zones: &Zones) -> Axis {
+    match zones.features().axis().period() {
+        12 => Axis {
+            low: 0.5,
+            high: 12.5,
+            ticks: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+                .split(' ')
+                .zip(1..)
+                .map(|(name, month)| (f64::from(month), name.into()))
+                .collect(),
+            label: "Month".into(),
+        },
+        period => Axis::counting("Step of the year", 1, period, 8),
+    }
+}
+
+fn finish(title: String, panel: Panel, zones: &Zones) -> Figure {
+    let mut canvas = Canvas::new(title);
+    canvas.add(panel);
+    canvas.legend(legend(zones));
+    canvas.finish()
+}
+
+/// Each zone's prototype for one variable, counted from 0, without its annual cycle: its trend
+/// component, or for annual data the series itself.
+pub fn prototypes(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
+    let axis = zones.features().axis();
+    let curves = profiles(zones, variable).map(|(color, profile)| {
+        (color, if axis.period() == 1 { &profile.series } else { &profile.components.trend })
+    });
+    let y = Axis::around(
+        &quantity.label(quantity.name, ""),
+        curves.clone().flat_map(|(_, values)| values).copied(),
+        7,
+    );
+    let mut panel = Panel::wide(years(axis, axis.len()), y, 280.0);
+    curves.for_each(|(color, values)| panel.line(dated(axis, 0, values), color, 1.6));
+    finish(format!("Each zone's {}, without the annual cycle", quantity.name), panel, zones)
+}
+
+/// Each zone's normals for one variable, counted from 0.
+pub fn annual_cycles(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
+    let y = Axis::around(
+        &quantity.label(quantity.name, ""),
+        profiles(zones, variable).flat_map(|(_, profile)| &profile.normals).copied(),
+        7,
+    );
+    let mut panel = Panel::wide(steps(zones), y, 280.0);
+    for (color, profile) in profiles(zones, variable) {
+        panel.dotted_line(
+            &profile
+                .normals
+                .iter()
+                .zip(1..)
+                .map(|(&normal, step)| [f64::from(step), normal])
+                .collect::<Vec<_>>(),
+            color,
+        );
+    }
+    finish(format!("Annual cycle of {}", quantity.name), panel, zones)
+}
+
+/// Each zone's trend in each calendar month, with its 95% interval, for one variable, counted from 0.
+pub fn monthly_trends(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
+    let ends = profiles(zones, variable)
+        .flat_map(|(_, profile)| profile.step_trends.iter().flatten())
+        .flat_map(|trend| [trend.low, trend.high]);
+    let mut panel = Panel::wide(
+        steps(zones),
+        Axis::around(&quantity.label("Trend", "a decade"), ends.chain([0.0]), 7),
+        280.0,
+    );
+    panel.rule_at_y(0.0, GREY);
+    for (i, (color, profile)) in profiles(zones, variable).enumerate() {
+        let shift = 0.7 * ((i as f64 + 0.5) / zones.k() as f64 - 0.5);
+        let trends = || {
+            profile
+                .step_trends
+                .iter()
+                .zip(1..)
+                .filter_map(|(trend, step)| Some((f64::from(step) + shift, (*trend)?)))
+        };
+        panel.line(
+            trends().flat_map(|(x, trend)| [[x, trend.low], [x, trend.high], [f64::NAN; 2]]),
+            color,
+            1.2,
+        );
+        panel.dots(trends().map(|(x, trend)| [x, trend.per_decade]), color, 5.5);
+    }
+    finish(format!("Trend of {} by month, with 95% intervals", quantity.name), panel, zones)
+}
