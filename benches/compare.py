@@ -82,7 +82,8 @@ def main() -> None:
         print("| workload | isoclime | fastest peer | its time | ratio | other peers |")
         print("| --- | --: | --- | --: | --: | --- |")
         for workload, own in ours.items():
-            times = sorted(peer_times(workload, inputs).items(), key=lambda peer: peer[1])
+            found = peer_times(workload, inputs).items()
+            times = sorted(found, key=lambda peer: ("wrong" in peer[0], peer[1]))
             cells = ["none run", "", ""]
             if times:
                 ratio = times[0][1] / own

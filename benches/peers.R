@@ -31,6 +31,17 @@ with_each_solver <- function(work, share = 1) {
   }
 }
 
+# nutrlan measures its tolerance against the largest singular value, and can stop with the small
+# ones far off. Its time then says nothing, so it is shown but not ranked.
+with_each_right_solver <- function(work) {
+  sigma <- NULL
+  peer("Rssa", "Rssa with propack", function() sigma <<- work("propack")$sigma)
+  if (is.null(sigma)) return()
+  error <- max(abs(work("nutrlan")$sigma[seq_along(sigma)] / sigma - 1))
+  flaw <- if (error > 1e-4) sprintf(" (wrong by %.2g%%)", 100 * error) else ""
+  peer("Rssa", paste0("Rssa with nutrlan", flaw), function() work("nutrlan"))
+}
+
 # Rssa keeps what it has reconstructed, so each run gets a copy without that.
 on_decomposition <- function(work) {
   kept <- NULL
@@ -41,6 +52,7 @@ on_decomposition <- function(work) {
 }
 
 if (method %in% c("ssa", "toeplitz", "gaps")) x <- input(paste0("series_", size))[, 1]
+if (method == "cycles") x <- input(workload)[, 1]
 if (grepl("_days$", workload)) {
   days <- input("days", 6)
   bands <- pmin(floor((days[, 6] - min(days[, 6])) / diff(range(days[, 6])) * 3), 2) + 1
@@ -55,14 +67,15 @@ invisible(switch(method,
       ar.yw(noise, aic = FALSE, order.max = 12)
     }, share = 111 / 1776)
   },
-  ssa = with_each_solver(function(solver) ssa(x, L = size / 2, neig = 20, svd.method = solver)),
+  cycles = ,
+  ssa = with_each_right_solver(function(solver) ssa(x, L = size / 2, neig = 20, svd.method = solver)),
   toeplitz = with_each_solver(function(solver) ssa(x, L = size / 2, neig = 9, kind = "toeplitz-ssa", svd.method = solver)),
   wcor = on_decomposition(function(s) wcor(s, groups = 1:20)),
   recurrent = on_decomposition(function(s) rforecast(s, groups = list(1:9), len = 120)),
   vector = on_decomposition(function(s) vforecast(s, groups = list(1:9), len = 120)),
   mssa = {
     channels <- matrix(input(paste0("series_", 3 * size)), ncol = 3)
-    with_each_solver(function(solver) ssa(channels, L = size / 2, neig = 20, kind = "mssa", svd.method = solver))
+    with_each_right_solver(function(solver) ssa(channels, L = size / 2, neig = 20, kind = "mssa", svd.method = solver))
   },
   gaps = {
     tolerance <- 1e-7 * sd(x)

@@ -7,7 +7,7 @@ use std::time::Duration;
 use criterion::{Criterion, SamplingMode};
 use isoclime::cluster::{MedoidSearch, Training};
 use isoclime::prelude::*;
-use isoclime::ssa::{Continuation, Refill, Variant};
+use isoclime::ssa::{Refill, Variant};
 use isoclime_benches as inputs;
 
 /// Times `work` on an input that is made only if this workload is selected.
@@ -52,6 +52,9 @@ fn features(criterion: &mut Criterion) {
 fn ssa(criterion: &mut Criterion) {
     let series = |len: usize| move || inputs::long_series(len);
     time(criterion, "ssa_1000000", series(1_000_000), |x| Ssa::new(500_000).rank(20).decompose(x));
+    time(criterion, "cycles_1000000", inputs::ten_cycles, |x| {
+        Ssa::new(500_000).rank(20).decompose(x)
+    });
     for len in [948, 30_000] {
         let ssa = Ssa::new(len / 2);
         let decomposed = || ssa.rank(20).decompose(&inputs::long_series(len)).unwrap();

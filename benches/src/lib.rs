@@ -139,3 +139,12 @@ pub fn long_series(len: usize) -> Vec<f64> {
         (0..len).map(|t| 15.0 + 2.0 * t as f64 / len as f64 + cycles(t as f64) + noise()).collect()
     })
 }
+
+/// A million points of ten cycles and white noise, so that twenty eigentriples are all signal.
+pub fn ten_cycles() -> Vec<f64> {
+    let mut noise = noise(5);
+    let cycles = |t: f64| {
+        (1..=10).map(f64::from).map(|i| (TAU * t / (3.0 + 7.3 * i * i)).sin() / i).sum::<f64>()
+    };
+    saved("cycles_1000000", || (0..1_000_000).map(|t| cycles(t.into()) + noise()).collect())
+}

@@ -236,3 +236,16 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
         values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }
+
+/// A path in the folder of public sample files, which `ISOCLIME_SAMPLES` names.
+pub fn sample(path: &str) -> PathBuf {
+    PathBuf::from(
+        std::env::var_os("ISOCLIME_SAMPLES").expect("ISOCLIME_SAMPLES names the folder of samples"),
+    )
+    .join(path)
+}
+
+/// Runs the Rust samples of the README and the manual.
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/samples.md"))]
+struct Manual;

@@ -72,3 +72,9 @@ impl Blocks {
         rows.into_iter().flat_map(|row| self.row(row)).collect()
     }
 }
+
+/// Runs `work` on a thread of the pool, from where each of its many short parallel steps costs far
+/// less to share out.
+pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|_| work())
+}

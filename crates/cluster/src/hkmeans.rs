@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::blocks::in_pool;
 use crate::centers::{CenterModel, into_partitions};
 use crate::error::Result;
 use crate::kmeans::{Job, KMeans, Means};
@@ -65,7 +66,8 @@ impl HkMeans {
     fn fit_each(&self, points: &Points<'_>, ks: &[usize]) -> Result<Vec<Result<CenterModel>>> {
         let job = self.kmeans.job(points)?;
         let checks: Vec<Result<()>> = ks.iter().map(|&k| job.space.require_distinct(k)).collect();
-        let tree = checks.iter().any(Result::is_ok).then(|| ward_tree(&job.space, points));
+        let tree =
+            checks.iter().any(Result::is_ok).then(|| in_pool(|| ward_tree(&job.space, points)));
         let fit = |(&k, check): (&usize, Result<()>)| {
             check.and_then(|()| refine(&job, tree.as_ref().expect("this k passed its check"), k))
         };

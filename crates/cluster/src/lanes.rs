@@ -59,11 +59,16 @@ pub(crate) struct Wide<S> {
     pub(crate) lanes: Lanes,
 }
 
+#[inline(always)]
+const fn registers<S: Simd>() -> usize {
+    LANES / S::F64_LANES
+}
+
 /// Applies an expression to each register of the named operands.
 macro_rules! by_register {
     ($first:ident $(, $other:ident)* => |$simd:ident| $value:expr) => {{
         let ($simd, mut lanes) = ($first.simd, Lanes::ZERO);
-        for i in 0..LANES / S::F64_LANES {
+        for i in 0..registers::<S>() {
             let $first = S::as_simd_f64s(&$first.lanes.0).0[i];
             $(let $other = S::as_simd_f64s(&$other.lanes.0).0[i];)*
             S::as_mut_simd_f64s(&mut lanes.0).0[i] = $value;
@@ -111,7 +116,7 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub(crate) fn splat(simd: S, value: f64) -> Self {
         let mut lanes = Lanes::ZERO;
-        for i in 0..LANES / S::F64_LANES {
+        for i in 0..registers::<S>() {
             S::as_mut_simd_f64s(&mut lanes.0).0[i] = simd.splat_f64s(value);
         }
         Self { simd, lanes }

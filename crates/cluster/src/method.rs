@@ -112,7 +112,9 @@ impl Method {
             |training| Ok(Som::default().seed(seed).training(training).with_kmeans(on_means()?));
         let mixture = |covariance| match metric {
             MetricName::Euclidean | MetricName::SquaredEuclidean => {
-                Ok(Box::new(GaussianMixture::default().seed(seed).covariance(covariance)))
+                let mut mixture = GaussianMixture::default().seed(seed).covariance(covariance);
+                mixture.scoring = metric.metric(points)?;
+                Ok(Box::new(mixture))
             }
             _ => Err(refuse("euclidean and sqeuclidean")),
         };

@@ -50,14 +50,14 @@ impl<'a> Excerpt<'a> {
         Ok(self)
     }
 
-    /// The first and the second half, of equal whole years. An odd year in the middle is left out.
+    /// The first and the second half, cut after a whole number of years. The first takes an odd year.
     ///
     /// # Errors
     /// If the view is under two years long.
     pub fn halves(&self) -> Result<[Self; 2]> {
         let (len, period) = (self.span.len(), self.axis().period());
-        let half = len / (2 * period) * period;
-        Ok([self.clone().span(0..half)?, self.clone().span(len - half..len)?])
+        let half = (len / period).div_ceil(2) * period;
+        Ok([self.clone().span(0..half)?, self.clone().span(half..len)?])
     }
 
     /// Moves the series south of the equator half a year earlier, so that seasons line up.

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Analysis, Components};
 use crate::axis::TimeAxis;
-use crate::features::columns;
+use crate::features::{Features, columns};
 use crate::interval::Trend;
 
 /// A series with its parts, features, normals and trends, from
@@ -17,7 +17,7 @@ pub struct Profile {
     pub series: Vec<f64>,
     /// Its trend, season and residual.
     pub components: Components,
-    /// Its features, as in a row of [`Features`](crate::Features).
+    /// Its features, as in a row of [`Features`].
     pub features: Vec<f64>,
     /// The mean of each step of the year, January first.
     pub normals: Vec<f64>,
@@ -53,6 +53,12 @@ impl Profile {
                 .map(|step| Trend::of_step(axis, series, step))
                 .collect(),
         }
+    }
+
+    /// One of the features by name, such as `"c1"`, if this period has it.
+    pub fn feature(&self, name: &str) -> Option<f64> {
+        let names = Features::names_for(self.axis.period());
+        names.iter().zip(&self.features).find(|(known, _)| **known == name).map(|(_, &value)| value)
     }
 
     /// The mean of the normals.

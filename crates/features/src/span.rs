@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use crate::error::Result;
+use crate::gaps::{count_missing, extent};
 use crate::source::{SeriesSource, for_each_block, stride};
 
 const CLIMATE_YEARS: usize = 30;
@@ -13,34 +14,53 @@ const MOST_BOUNDARIES: usize = 300;
 
 /// All of the record if every series that has values is complete. Otherwise, among the spans of
 /// whole years whose usable series hold 90% of the best span's values, the one with most series.
+///
+/// The record runs from the first value of any series to the last, so padding changes nothing.
 pub(crate) fn choose(source: &dyn SeriesSource, min_coverage: f64) -> Result<Range<usize>> {
     let (axis, every) = (source.axis(), source.count().div_ceil(MOST_SERIES).max(1));
-    let years: Vec<Range<usize>> = axis.years().collect();
+    let years: Vec<Range<usize>> =
+        axis.years().filter(|year| year.len() == axis.period()).collect();
     // For each pattern of running counts by year, how many series have it.
-    let (mut patterns, mut complete, mut incomplete) = (BTreeMap::<Vec<usize>, usize>::new(), 0, 0);
+    let mut patterns = BTreeMap::<Vec<usize>, usize>::new();
+    let (mut first, mut last, mut fewest, mut complete, mut incomplete) =
+        (axis.len(), 0, usize::MAX, 0, 0);
     for_each_block(source, |_, values| {
         for series in values.chunks(stride(source)) {
-            let missing = series.iter().filter(|value| value.is_nan()).count();
-            complete += usize::from(missing == 0);
-            if missing > 0 && missing < series.len() {
-                if incomplete % every == 0 {
-                    *patterns.entry(running_counts(series, axis.len(), &years)).or_default() +=
-                        every;
-                }
-                incomplete += 1;
+            let present = series.len() - count_missing(series);
+            if present == 0 {
+                continue;
             }
+            for span in series.chunks(axis.len()).filter_map(extent) {
+                (first, last) = (first.min(span.start), last.max(span.end));
+            }
+            fewest = fewest.min(present);
+            if present == series.len() {
+                complete += 1;
+                continue;
+            }
+            if incomplete % every == 0 {
+                *patterns.entry(running_counts(series, axis.len(), &years)).or_default() += every;
+            }
+            incomplete += 1;
         }
         Ok(())
     })?;
-    if incomplete == 0 {
-        return Ok(0..axis.len());
+    let record = if first < last { first..last } else { 0..axis.len() };
+    if fewest >= record.len() * source.variables() || years.is_empty() {
+        return Ok(record);
     }
-    let starts: Vec<usize> = years.iter().map(|year| year.start).chain([axis.len()]).collect();
+    let starts: Vec<usize> =
+        (0..=years.len()).map(|year| years[0].start + year * axis.period()).collect();
     *patterns.entry(starts.clone()).or_default() += complete;
 
-    let boundaries: Vec<usize> = (0..years.len())
-        .step_by(years.len().div_ceil(MOST_BOUNDARIES))
-        .chain([years.len()])
+    let inside: Vec<usize> = (0..starts.len())
+        .filter(|&year| (record.start..=record.end).contains(&starts[year]))
+        .collect();
+    let boundaries: Vec<usize> = inside
+        .iter()
+        .step_by(starts.len().div_ceil(MOST_BOUNDARIES))
+        .chain(inside.last())
+        .copied()
         .collect();
     let mut spans = Vec::new();
     for (&first, &last) in boundaries.iter().flat_map(|first| {
@@ -62,7 +82,7 @@ pub(crate) fn choose(source: &dyn SeriesSource, min_coverage: f64) -> Result<Ran
     let most = spans.iter().map(|&(_, values, _)| values).max().unwrap_or(0);
     let best = (spans.into_iter().filter(|&(_, values, _)| 10 * values >= 9 * most))
         .max_by_key(|(series, values, span)| (*series, *values, std::cmp::Reverse(span.len())));
-    Ok(best.map_or(0..axis.len(), |(_, _, span)| span))
+    Ok(best.map_or(record, |(_, _, span)| span))
 }
 
 /// The number of values before each year and after the last, by the sparsest variable.

@@ -201,13 +201,13 @@ pub fn k_curves(choice: &KChoice, title: &str) -> Figure {
         panel.dotted_line(&points, color(0));
         panel.dots(
             points.iter().copied().filter(|point| Some(point[0] as usize) == *best),
-            color(3),
+            color(5),
             11.0,
         );
         canvas.add(panel);
     }
     canvas.legend(
-        [(color(3), "This index's choice".to_owned())]
+        [(color(5), "This index's choice".to_owned())]
             .into_iter()
             .chain((!gap.is_empty()).then(|| (GREY, "One standard error".to_owned()))),
     );

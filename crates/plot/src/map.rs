@@ -102,7 +102,7 @@ impl<'a> Map<'a> {
         let marks: Vec<Mark> =
             used.chain(features.excluded().iter().map(|excluded| (excluded.series, 2))).collect();
         let count = |kind: usize| marks.iter().filter(|mark| mark.1 == kind).count();
-        let colors = [GREY, color(4), color(3)];
+        let colors = [GREY, color(4), color(5)];
         let legend: Vec<_> = ["No gaps", "Gaps filled", "Left out"]
             .iter()
             .enumerate()

@@ -146,7 +146,7 @@ pub fn red_noise(test: &RedNoiseTest, period: usize, quantity: Quantity<'_>) -> 
         INK,
         1.2,
     );
-    for (flagged, color) in [(false, color(0)), (true, color(3))] {
+    for (flagged, color) in [(false, color(0)), (true, color(5))] {
         panel.dots(
             modes()
                 .filter(|mode| mode.is_significant() == flagged)
@@ -160,7 +160,7 @@ pub fn red_noise(test: &RedNoiseTest, period: usize, quantity: Quantity<'_>) -> 
     canvas.legend([
         (INK, "Threshold".into()),
         (color(0), "Within noise".into()),
-        (color(3), "Above it".into()),
+        (color(5), "Above it".into()),
     ]);
     canvas.finish()
 }

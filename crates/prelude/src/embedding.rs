@@ -7,6 +7,9 @@ use crate::error::{Result, ZoningError};
 
 /// A spread this far below the sampling error is rounding, which scaling would blow up.
 const ROUNDING: f64 = 1e-6;
+/// Noise spreads all features about alike, in sampling errors. One that has under this share of the
+/// widest spread was taken out of the data, as the season is from anomalies.
+const REMOVED: f64 = 0.2;
 
 /// How much say each standardised feature has.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,8 +17,12 @@ const ROUNDING: f64 = 1e-6;
 #[non_exhaustive]
 pub enum FeatureWeights {
     /// Its [reliability](Signal::reliability): the default of [`Recipe::Standard`]. If no feature
-    /// [exceeds noise](Signal::exceeds_noise), all weigh the same.
+    /// [exceeds noise](Signal::exceeds_noise), all weigh the same, except that one which was
+    /// taken out of the data, as the season is from anomalies, gets 0.
     Reliability,
+    /// Its reliability to the fourth power. The zones come back more often, because features that
+    /// are partly noise, as trends and persistence usually are, have almost no say.
+    Strict,
     /// The same for all: the default of [`Recipe::Paper`].
     Equal,
     /// One number for each column of the features. 0 leaves a feature out.
@@ -44,6 +51,14 @@ fn unscaled(features: &Features, recipe: Recipe, areas: Option<&[f64]>) -> Resul
     })
 }
 
+fn by_reliability(signals: &[Signal], power: i32) -> Vec<f64> {
+    if signals.iter().any(Signal::exceeds_noise) {
+        return signals.iter().map(|signal| signal.reliability().powi(power)).collect();
+    }
+    let widest = signals.iter().map(Signal::ratio).fold(0.0, f64::max);
+    signals.iter().map(|signal| f64::from(signal.ratio() >= REMOVED * widest)).collect()
+}
+
 impl Embedding {
     pub(crate) fn fit(
         features: &Features,
@@ -62,10 +77,9 @@ impl Embedding {
         let signals: Vec<Signal> =
             spreads.deviations().iter().zip(features.sampling_errors(areas)?).map(signal).collect();
         let mut weights = match rule {
-            FeatureWeights::Reliability if signals.iter().any(Signal::exceeds_noise) => {
-                signals.iter().map(Signal::reliability).collect()
-            }
-            FeatureWeights::Reliability | FeatureWeights::Equal => vec![1.0; signals.len()],
+            FeatureWeights::Reliability => by_reliability(&signals, 1),
+            FeatureWeights::Strict => by_reliability(&signals, 4),
+            FeatureWeights::Equal => vec![1.0; signals.len()],
             FeatureWeights::Custom(own)
                 if own.len() == signals.len()
                     && own.iter().all(|weight| weight.is_finite() && *weight >= 0.0) =>

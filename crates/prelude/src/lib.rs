@@ -65,7 +65,7 @@ pub mod prelude {
     pub use isoclime_features::{
         Extractor, Features, Persistence, Recipe, SeriesSet, SeriesSource, Sites, TimeAxis, Trend,
     };
-    pub use isoclime_ssa::{Periodogram, Sequential, Ssa};
+    pub use isoclime_ssa::{Continuation, Periodogram, Sequential, Ssa};
     pub use isoclime_validity::{
         Comparison, Contingency, Gap, GapChoice, GapRule, Hopkins, Index, KSelection, Scorer,
         adjusted_rand_index, calinski_harabasz, connectivity, davies_bouldin, dunn, silhouette,

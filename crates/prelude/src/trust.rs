@@ -4,7 +4,7 @@ use isoclime_cluster::Points;
 use isoclime_features::{Excerpt, FeatureError, Resampled};
 use isoclime_validity::{Stability, adjusted_rand_index};
 
-use crate::embedding::Embedding;
+use crate::embedding::{Embedding, FeatureWeights};
 use crate::error::{Result, ZoningError};
 use crate::zoning::{Progress, Stage, Usable, Zoning, report};
 
@@ -16,10 +16,12 @@ impl Zoning {
     pub(crate) fn half_record_agreement(
         &self,
         usable: &Usable<'_>,
+        embedding: &Embedding,
         points: &Points<'_>,
         k: usize,
     ) -> Result<Option<f64>> {
         let (rows, sample) = points.sample(SAMPLE, self.seed)?;
+        let same = FeatureWeights::Custom(embedding.weights.clone());
         let zone = |half: Excerpt<'_>| -> Result<Option<Vec<Option<usize>>>> {
             let features = self.extractor.for_excerpts().extract(&half)?;
             if features.len() <= k {
@@ -29,7 +31,18 @@ impl Zoning {
             let series: Vec<usize> =
                 features.series().iter().map(|&i| usable.series[rows[i]]).collect();
             let fit = self
-                .cluster(usable.sites, &series, &self.embed(&features, Some(&weights))?.1, &[k])?
+                .cluster(
+                    usable.sites,
+                    &series,
+                    &Embedding::fit(
+                        &features,
+                        self.extractor.current_recipe(),
+                        &same,
+                        Some(&weights),
+                    )?
+                    .1,
+                    &[k],
+                )?
                 .pop();
             let mut labels = vec![None; rows.len()];
             let partition = fit.transpose()?;

@@ -140,7 +140,7 @@ impl Zones {
     }
 
     /// The adjusted Rand index between the zones of the record's two halves, each zoned on its own
-    /// at this k: 1 if they are the same, and near 0 if they are unrelated. It uses a sample of at
+    /// with this k and these weights: 1 if they are the same, and near 0 if they are unrelated. It uses a sample of at
     /// most 5,000 series, and is `None` if a half is too short or too sparse to zone.
     pub fn half_record_agreement(&self) -> Option<f64> {
         self.agreement

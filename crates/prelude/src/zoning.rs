@@ -196,7 +196,7 @@ impl Zoning {
         report(&progress, Stage::Prototypes, 0, 1)?;
         let (zones, labels) = self.describe(&usable, &points, &partition)?;
         report(&progress, Stage::Halves, 0, 1)?;
-        let agreement = self.half_record_agreement(&usable, &points, partition.k())?;
+        let agreement = self.half_record_agreement(&usable, &embedding, &points, partition.k())?;
         let stability = self.resample(&usable, &embedding, &labels, &progress)?;
         let hopkins = Hopkins::new().seed(self.seed).fit(&points)?;
         let shares = Dispersion::new(&points, &labels)?.column_shares();
@@ -241,7 +241,7 @@ impl Zoning {
         Some(features.series().iter().map(|&series| all[series] / mean).collect())
     }
 
-    pub(crate) fn embed(
+    fn embed(
         &self,
         features: &Features,
         areas: Option<&[f64]>,

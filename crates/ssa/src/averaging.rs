@@ -30,8 +30,8 @@ impl Group<'_> {
         let triples = &self.decomposition.triples;
         let terms = self.indices().iter().map(|&i| Term {
             weight: triples.sigma[i],
-            left: triples.left.col_as_slice(i),
-            right: triples.right.col_as_slice(i),
+            left: triples.left.column(i),
+            right: triples.right.column(i),
         });
         self.decomposition.trajectory.average(&terms.collect::<Vec<_>>())
     }

@@ -1,14 +1,21 @@
 //! A growing set of orthonormal vectors.
 
-use faer::{Accum, Mat, MatMut, MatRef, Par, linalg::matmul::matmul, reborrow::ReborrowMut};
+use faer::{Accum, Mat, MatMut, MatRef, Par, linalg::matmul::matmul};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 
+use crate::columns::Columns;
+use crate::pace::Pace;
 use crate::vector::{add_scaled, dot, norm, scale};
 
 /// Long vectors are worked on in pieces of this many rows. The size is fixed so that sums do not
 /// depend on the number of threads.
-const PIECE: usize = 8192;
+const PIECE: usize = 2048;
+/// Shorter vectors are not worth a second thread.
+const LONG: usize = 8192;
+/// An overlap below this share of a vector's length is left, which saves reading most of the basis
+/// a second time.
+const NEGLIGIBLE: f64 = 2e-14;
 
 #[derive(Default)]
 pub(crate) struct Basis {
@@ -28,7 +35,11 @@ impl Basis {
     }
 
     pub(crate) fn push(&mut self, vector: &[f64]) {
-        self.values.extend_from_slice(vector);
+        if vector.len() > LONG {
+            self.values.par_extend(vector.par_iter().copied().with_min_len(PIECE));
+        } else {
+            self.values.extend_from_slice(vector);
+        }
     }
 
     pub(crate) fn vector(&self, index: usize) -> &[f64] {
@@ -39,12 +50,33 @@ impl Basis {
         MatRef::from_column_major_slice(&self.values, self.dimension, self.len())
     }
 
+    /// As `orthogonalize`, for the next vector of a Lanczos recurrence. Long vectors are checked
+    /// against the whole basis only as often as their measured drift requires.
+    pub(crate) fn orthogonalize_next(&self, vector: &mut [f64], pace: &mut Pace) -> f64 {
+        if self.dimension <= LONG {
+            return self.orthogonalize(vector);
+        }
+        let (len, before, resting) = (self.len(), norm(vector), pace.is_resting());
+        let checked: Vec<usize> =
+            (0..len).filter(|&j| !resting || j < pace.restless || j + 2 >= len).collect();
+        let overlaps = self.subtract_long(vector, &checked, NEGLIGIBLE * before);
+        if !resting {
+            pace.observe(
+                overlaps[..len.saturating_sub(2)].iter().map(|overlap| overlap.abs() / before),
+            );
+        }
+        pace.step += 1;
+        Some(norm(vector))
+            .filter(|&length| length > 0.5 * before)
+            .unwrap_or_else(|| self.orthogonalize(vector))
+    }
+
     /// Removes from `vector` its part in the span, and returns the length of what is left.
     pub(crate) fn orthogonalize(&self, vector: &mut [f64]) -> f64 {
         let mut length = norm(vector);
         // A pass that cancels most of the vector leaves mostly its own rounding, so it is repeated.
         for _ in 0..3 {
-            self.subtract_projection(vector);
+            self.subtract_projection(vector, NEGLIGIBLE * length);
             let before = std::mem::replace(&mut length, norm(vector));
             if length > 0.5 * before {
                 return length;
@@ -53,21 +85,35 @@ impl Basis {
         0.0
     }
 
-    fn subtract_projection(&self, vector: &mut [f64]) {
-        let vectors = || self.values.chunks_exact(self.dimension);
-        if self.dimension <= 2 * PIECE {
-            return vectors().for_each(|basis| add_scaled(vector, -dot(basis, vector), basis));
+    fn subtract_projection(&self, vector: &mut [f64], negligible: f64) {
+        if self.dimension > LONG {
+            self.subtract_long(vector, &Vec::from_iter(0..self.len()), negligible);
+            return;
         }
+        for basis in self.values.chunks_exact(self.dimension) {
+            let overlap = dot(basis, vector);
+            if overlap.abs() > negligible {
+                add_scaled(vector, -overlap, basis);
+            }
+        }
+    }
+
+    /// Subtracts the projection on some of the vectors, and returns the overlaps with them.
+    fn subtract_long(&self, vector: &mut [f64], which: &[usize], negligible: f64) -> Vec<f64> {
+        let pieces = |i: usize| which.iter().map(move |&j| &self.vector(j)[i * PIECE..]);
         let partial: Vec<Vec<f64>> = (vector.par_chunks(PIECE).enumerate())
-            .map(|(i, piece)| vectors().map(|basis| dot(&basis[i * PIECE..], piece)).collect())
+            .map(|(i, piece)| pieces(i).map(|basis| dot(basis, piece)).collect())
             .collect();
         let overlaps: Vec<f64> =
-            (0..self.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
+            (0..which.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
         vector.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| {
-            for (basis, overlap) in vectors().zip(&overlaps) {
-                add_scaled(piece, -overlap, &basis[i * PIECE..]);
+            for (basis, overlap) in
+                pieces(i).zip(&overlaps).filter(|(_, overlap)| overlap.abs() > negligible)
+            {
+                add_scaled(piece, -overlap, basis);
             }
         });
+        overlaps
     }
 
     /// Makes `vector` a unit vector orthogonal to the span, which must not be the whole space.
@@ -85,29 +131,40 @@ impl Basis {
         }
     }
 
-    /// The combinations of the leading vectors that the columns of `weights` describe.
-    pub(crate) fn combine(&self, weights: MatRef<'_, f64>) -> Mat<f64> {
-        let vectors = self.as_matrix();
-        let mut out = Mat::zeros(self.dimension, weights.ncols());
-        let multiply = |(i, piece): (usize, &mut MatMut<'_, f64>)| {
-            let vectors = vectors.submatrix(i * PIECE, 0, piece.nrows(), weights.nrows());
-            matmul(piece.rb_mut(), Accum::Replace, vectors, weights, 1.0, Par::Seq);
+    /// Hands over the vectors, rotated. Long vectors take the memory with them, which saves a copy.
+    pub(crate) fn take(&mut self, weights: MatRef<'_, f64>) -> Columns {
+        self.rotate(weights);
+        let mut values = if self.dimension > LONG {
+            std::mem::take(&mut self.values)
+        } else {
+            self.values.clone()
         };
-        let (mut pieces, mut rest) = (Vec::new(), out.as_mut());
-        while rest.nrows() > PIECE {
-            let (piece, below) = rest.split_at_row_mut(PIECE);
-            pieces.push(piece);
-            rest = below;
-        }
-        pieces.push(rest);
-        pieces.par_iter_mut().enumerate().for_each(multiply);
-        out
+        values.shrink_to_fit();
+        Columns::new(values, self.dimension)
     }
 
-    /// Replaces the vectors by combinations of them.
+    /// Replaces the vectors by the combinations of them that the columns of `weights` describe.
     pub(crate) fn rotate(&mut self, weights: MatRef<'_, f64>) {
-        let combined = self.combine(weights);
-        self.values.clear();
-        (0..combined.ncols()).for_each(|column| self.push(combined.col_as_slice(column)));
+        let (len, kept) = (self.len(), weights.ncols());
+        for_each_piece(
+            MatMut::from_column_major_slice_mut(&mut self.values, self.dimension, len),
+            |_, piece| {
+                let mut combined = Mat::zeros(piece.nrows(), kept);
+                matmul(&mut combined, Accum::Replace, &piece, weights, 1.0, Par::Seq);
+                piece.subcols_mut(0, kept).copy_from(combined);
+            },
+        );
+        self.values.truncate(kept * self.dimension);
     }
+}
+
+fn for_each_piece(mut matrix: MatMut<'_, f64>, work: impl Fn(usize, MatMut<'_, f64>) + Sync) {
+    let mut pieces = Vec::new();
+    while matrix.nrows() > PIECE {
+        let (piece, below) = matrix.split_at_row_mut(PIECE);
+        pieces.push(piece);
+        matrix = below;
+    }
+    pieces.push(matrix);
+    pieces.into_par_iter().enumerate().for_each(|(i, piece)| work(i, piece));
 }

@@ -27,10 +27,10 @@ impl Decomposition {
         }
         let noticeable = 1e-3 / (trajectory.window() as f64).sqrt();
         for i in 0..singular_values.len() {
-            let first = triples.left.col_as_slice(i).iter().find(|entry| entry.abs() > noticeable);
+            let first = triples.left.column(i).iter().find(|entry| entry.abs() > noticeable);
             if first.is_some_and(|entry| *entry < 0.0) {
-                scale(triples.left.col_as_slice_mut(i), -1.0);
-                scale(triples.right.col_as_slice_mut(i), -1.0);
+                scale(triples.left.column_mut(i), -1.0);
+                scale(triples.right.column_mut(i), -1.0);
             }
         }
         Ok(Self { trajectory, triples, singular_values })
@@ -58,12 +58,12 @@ impl Decomposition {
 
     /// The eigenvectors U, a column each, `window` long.
     pub fn eigenvectors(&self) -> MatRef<'_, f64> {
-        self.triples.left.as_ref()
+        self.triples.left.leading(self.rank())
     }
 
     /// The factor vectors V, a column each.
     pub fn factor_vectors(&self) -> MatRef<'_, f64> {
-        self.triples.right.as_ref()
+        self.triples.right.leading(self.rank())
     }
 
     /// Each eigentriple's share of the matrix's sum of squares. They add to 1 at full rank, and

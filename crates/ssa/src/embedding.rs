@@ -64,7 +64,7 @@ impl Trajectory {
     /// If the window does not fit the shortest, or a value is not finite.
     pub fn of_channels(channels: &[&[f64]], window: usize) -> Result<Self> {
         let longest = channels.iter().map(|channel| channel.len()).max().unwrap_or(0);
-        Self::planned(channels, window, Transforms::new(longest), &mut Scratch::default())
+        Self::planned(channels, window, Transforms::new(longest, window), &mut Scratch::default())
     }
 
     /// Where each channel lies in a reconstructed series.
@@ -196,11 +196,7 @@ impl Trajectory {
 
     fn correlate(&self, channel: &Channel, vector: &[f64], out: &mut [f64], scratch: &mut Scratch) {
         match &channel.correlator {
-            Some(correlator) => {
-                out.copy_from_slice(
-                    &correlator.apply(vector, &self.transforms, scratch)[..out.len()],
-                );
-            }
+            Some(correlator) => correlator.apply(vector, out, &self.transforms, scratch),
             None => correlate_directly(&self.values[channel.values.clone()], vector, out),
         }
     }

@@ -83,7 +83,7 @@ impl Group<'_> {
                 crate::vector::add_scaled(
                     &mut last,
                     triples.sigma[i] * triples.right[(channel.columns.end - 1, i)],
-                    triples.left.col_as_slice(i),
+                    triples.left.column(i),
                 );
             }
             let mut coordinates: Vec<f64> = basis

@@ -7,14 +7,16 @@ use crate::basis::Basis;
 use crate::correlation::Scratch;
 use crate::embedding::Trajectory;
 use crate::error::Result;
+use crate::pace::Pace;
 use crate::ritz::Projection;
 use crate::svd::Triples;
 use crate::vector::{add_scaled, dot, norm, scale};
 
 /// Lengths below this share of the largest singular value are rounding.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
-/// V stays orthogonal by itself until B's diagonal falls below this share of the largest entry.
-const SELF_ORTHOGONAL: f64 = 1e-4;
+/// V stays orthogonal by itself, but for rounding that its recurrence magnifies. It is put right
+/// when the magnification may have reached this.
+const MOST_DRIFT: f64 = 2e5;
 const MAX_RESTARTS: usize = 500;
 
 /// How many vectors each basis may hold: roomy while that is cheap, else in step with the rank.
@@ -47,8 +49,8 @@ pub(crate) fn solve(
             break;
         }
     }
-    let short = lanczos.u.combine(ritz.right.subcols(0, rank));
-    let long = lanczos.v.combine(ritz.left.subcols(0, rank));
+    let short = lanczos.u.take(ritz.right.leading(rank));
+    let long = lanczos.v.take(ritz.left.leading(rank));
     let (left, right) = if lanczos.matrix.turned { (long, short) } else { (short, long) };
     ritz.sigma.truncate(rank);
     Ok(Triples { left, right, ..ritz })
@@ -75,13 +77,18 @@ struct Lanczos<'a> {
     u: &'a mut Basis,
     v: &'a mut Basis,
     b: Projection,
+    pace: Pace,
     /// The unit vector that joins U next, and room for the one that joins V.
     next_u: Vec<f64>,
     next_v: Vec<f64>,
     capacity: usize,
     tolerance: f64,
     largest: f64,
-    smallest: f64,
+    /// That magnification for the latest vector of V, and the most for any.
+    drift: f64,
+    worst_drift: f64,
+    /// Locking drops a residual that V's recurrence relies on to stay orthogonal.
+    locked: bool,
     draws: u64,
 }
 
@@ -106,12 +113,15 @@ impl<'a> Lanczos<'a> {
             u,
             v,
             b: Projection::default(),
+            pace: Pace::default(),
             next_u,
             next_v: vec![0.0; long],
             capacity,
             tolerance,
             largest: trajectory.removed.1,
-            smallest: f64::INFINITY,
+            drift: 0.0,
+            worst_drift: 0.0,
+            locked: false,
             draws: 0,
         }
     }
@@ -122,7 +132,9 @@ impl<'a> Lanczos<'a> {
 
     /// Extends the bases until the leading `wanted` triples have converged.
     fn converge(&mut self, wanted: usize) -> Result<Triples> {
-        let mut next_check = (2 * wanted + 1).max(self.b.kept + 1);
+        // Beside a step on long vectors, the SVD of B costs nothing.
+        let always = self.next_v.len() > 16 * self.capacity.pow(2);
+        let mut next_check = (if always { wanted } else { 2 * wanted + 1 }).max(self.b.kept + 1);
         let (mut slowest, mut restarts) = (None, 0);
         loop {
             self.step();
@@ -151,7 +163,14 @@ impl<'a> Lanczos<'a> {
                 restarts += 1;
             }
             let len = self.b.len();
-            next_check = len + if self.b.kept == 0 { 3 * len / 4 } else { len / 8 + 1 };
+            next_check = len
+                + if always {
+                    1
+                } else if self.b.kept == 0 {
+                    3 * len / 4
+                } else {
+                    len / 8 + 1
+                };
         }
     }
 
@@ -165,15 +184,19 @@ impl<'a> Lanczos<'a> {
         let j = self.b.len();
         self.u.push(&self.next_u);
         self.matrix.multiply(true, &self.next_u, &mut self.next_v);
-        for i in if j == self.b.kept { 0..j } else { j - 1..j } {
+        let coupled = if j == self.b.kept { 0..j } else { j - 1..j };
+        for i in coupled.clone() {
             add_scaled(&mut self.next_v, -self.b.couplings[i], self.v.vector(i));
         }
         let mut alpha = norm(&self.next_v);
         self.largest = self.largest.max(alpha);
-        self.smallest = self.smallest.min(alpha);
-        if self.smallest <= SELF_ORTHOGONAL * self.largest {
-            alpha = self.v.orthogonalize(&mut self.next_v);
+        let inherited = norm(&self.b.couplings[coupled]) * self.drift;
+        self.drift = self.largest.hypot(inherited) / alpha;
+        if self.locked || !(0.0..MOST_DRIFT).contains(&self.drift) {
+            (alpha, self.drift) =
+                (self.v.orthogonalize(&mut self.next_v), self.worst_drift.max(1.0));
         }
+        self.worst_drift = self.worst_drift.max(self.drift);
         let floor = f64::EPSILON * self.largest;
         let alpha = normalize(self.v, &mut self.next_v, alpha, floor, &mut self.draws);
         self.v.push(&self.next_v);
@@ -182,7 +205,7 @@ impl<'a> Lanczos<'a> {
         if !self.is_complete() {
             self.matrix.multiply(false, &self.next_v, &mut self.next_u);
             add_scaled(&mut self.next_u, -alpha, self.u.vector(j));
-            beta = self.u.orthogonalize(&mut self.next_u);
+            beta = self.u.orthogonalize_next(&mut self.next_u, &mut self.pace);
             self.largest = self.largest.max(beta);
             beta = normalize(self.u, &mut self.next_u, beta, floor, &mut self.draws);
         }
@@ -193,17 +216,15 @@ impl<'a> Lanczos<'a> {
     /// Shrinks the bases to the leading `keep` triples. A `coupling` of 0 locks them.
     fn restart(&mut self, ritz: &Triples, keep: usize, coupling: f64) {
         let last = self.b.len() - 1;
-        self.u.rotate(ritz.right.subcols(0, keep));
-        self.v.rotate(ritz.left.subcols(0, keep));
+        self.u.rotate(ritz.right.leading(keep));
+        self.v.rotate(ritz.left.leading(keep));
         self.b = Projection {
             diagonal: ritz.sigma[..keep].to_vec(),
             couplings: (0..keep).map(|i| coupling * ritz.left[(last, i)]).collect(),
             kept: keep,
         };
-        if coupling == 0.0 {
-            // Locking drops a residual that V's recurrence relies on to stay orthogonal.
-            self.smallest = 0.0;
-        }
+        (self.drift, self.pace) = (self.worst_drift, Pace::default());
+        self.locked |= coupling == 0.0;
     }
 
     /// Whether a singular value above the last one found may lie outside U. If so, `next_u` is

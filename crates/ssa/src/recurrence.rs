@@ -106,11 +106,11 @@ impl Subspace {
 impl Group<'_> {
     pub(crate) fn subspace(&self) -> Result<Subspace> {
         let (triples, mut basis) = (&self.decomposition.triples, Basis::default());
-        basis.reset(triples.left.nrows(), self.indices().len());
+        basis.reset(triples.left.rows(), self.indices().len());
         // Beyond the series' true rank the vectors are arbitrary, and would only do harm.
         let floor = 1e-13 * triples.sigma.iter().copied().fold(0.0, f64::max);
         for &i in self.indices().iter().filter(|&&i| triples.sigma[i] > floor) {
-            let mut vector = triples.left.col_as_slice(i).to_vec();
+            let mut vector = triples.left.column(i).to_vec();
             let length = basis.orthogonalize(&mut vector);
             if length > 1e-10 {
                 scale(&mut vector, length.recip());

@@ -7,6 +7,7 @@ use faer::{
     linalg::evd::{ComputeEigenvectors, self_adjoint_evd_scratch, tridiagonal_self_adjoint_evd},
 };
 
+use crate::columns::Columns;
 use crate::error::Result;
 use crate::svd::{Triples, dense};
 
@@ -65,8 +66,8 @@ impl Projection {
         .ok()?;
         let sigma: Vec<f64> = (0..count).map(|i| values[n - 1 - i].max(0.0).sqrt()).collect();
         (sigma[count - 1] > SAFE_TO_SQUARE * sigma[0]).then(|| {
-            let right = Mat::from_fn(n, count, |row, i| vectors[(row, n - 1 - i)]);
-            let left = Mat::from_fn(n, count, |row, i| {
+            let right = Columns::from_fn(n, count, |row, i| vectors[(row, n - 1 - i)]);
+            let left = Columns::from_fn(n, count, |row, i| {
                 let next = if row + 1 < n { b[row] * right[(row + 1, i)] } else { 0.0 };
                 (a[row] * right[(row, i)] + next) / sigma[i]
             });

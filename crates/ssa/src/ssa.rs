@@ -57,7 +57,7 @@ impl Ssa {
     }
 
     /// The truncated solver stops when each `|X V - σ U|` is below this share of its own σ, or is
-    /// lost in the rounding of the largest. The default is 1e-11.
+    /// lost in the rounding of the largest. The default is 1e-10.
     pub fn tolerance(mut self, tolerance: f64) -> Self {
         self.tolerance = tolerance;
         self
@@ -136,7 +136,7 @@ impl Ssa {
         Ok(Plan {
             ssa: *self,
             len,
-            transforms: Transforms::new(len),
+            transforms: Transforms::new(len, self.window),
             workspace: Workspace::default(),
         })
     }

@@ -7,12 +7,13 @@ use faer::{
     linalg::svd::{ComputeSvdVectors::Thin, svd, svd_scratch},
 };
 
+use crate::columns::Columns;
 use crate::decomposition::Decomposition;
 use crate::embedding::Trajectory;
 use crate::error::{Result, SsaError};
 use crate::lanczos::{self, Workspace};
 
-pub(crate) const DEFAULT_TOLERANCE: f64 = 1e-11;
+pub(crate) const DEFAULT_TOLERANCE: f64 = 1e-10;
 /// The most numbers that a solver may hold: 8 GiB.
 const MEMORY_LIMIT: usize = 1 << 30;
 
@@ -34,8 +35,8 @@ pub enum Solver {
 #[derive(Debug, Clone)]
 pub(crate) struct Triples {
     pub(crate) sigma: Vec<f64>,
-    pub(crate) left: Mat<f64>,
-    pub(crate) right: Mat<f64>,
+    pub(crate) left: Columns,
+    pub(crate) right: Columns,
     pub(crate) converged: bool,
 }
 
@@ -76,6 +77,10 @@ pub(crate) fn solve(
         require_room(
             (window + columns).saturating_mul(lanczos::capacity(trajectory, rank) + rank),
         )?;
+        if trajectory.transforms.is_shared() {
+            // Inside the pool, sharing out a step costs far less than it does from outside.
+            return rayon::scope(|_| lanczos::solve(trajectory, rank, tolerance, workspace));
+        }
         lanczos::solve(trajectory, rank, tolerance, workspace)
     }
 }
@@ -99,8 +104,8 @@ pub(crate) fn dense(matrix: MatRef<'_, f64>, rank: usize) -> Result<Triples> {
     .map_err(|_| SsaError::Factorization { rows, columns })?;
     Ok(Triples {
         sigma: (0..rank).map(|i| sigma[i]).collect(),
-        left: left.subcols(0, rank).to_owned(),
-        right: right.subcols(0, rank).to_owned(),
+        left: Columns::from_fn(rows, rank, |row, i| left[(row, i)]),
+        right: Columns::from_fn(columns, rank, |row, i| right[(row, i)]),
         converged: true,
     })
 }

@@ -1,7 +1,6 @@
 //! Other ways to get eigentriples than the plain SVD.
 
-use faer::Mat;
-
+use crate::columns::Columns;
 use crate::embedding::Trajectory;
 use crate::error::{Result, SsaError};
 use crate::svd::Triples;
@@ -51,8 +50,8 @@ fn split_length(mut vector: Vec<f64>) -> (f64, Vec<f64>) {
 fn assemble(triples: &[Triple], converged: bool) -> Triples {
     Triples {
         sigma: triples.iter().map(|triple| triple.0).collect(),
-        left: Mat::from_fn(triples[0].1.len(), triples.len(), |row, i| triples[i].1[row]),
-        right: Mat::from_fn(triples[0].2.len(), triples.len(), |row, i| triples[i].2[row]),
+        left: Columns::from_fn(triples[0].1.len(), triples.len(), |row, i| triples[i].1[row]),
+        right: Columns::from_fn(triples[0].2.len(), triples.len(), |row, i| triples[i].2[row]),
         converged,
     }
 }
@@ -96,9 +95,10 @@ fn centered(
     trajectory.removed = (means, triples.iter().map(|triple| triple.0).fold(0.0, f64::max));
     let rest = solve(trajectory, rank - means)?;
     trajectory.removed = (0, 0.0);
-    triples.extend((0..rank - means).map(|i| {
-        (rest.sigma[i], rest.left.col_as_slice(i).to_vec(), rest.right.col_as_slice(i).to_vec())
-    }));
+    triples.extend(
+        (0..rank - means)
+            .map(|i| (rest.sigma[i], rest.left.column(i).to_vec(), rest.right.column(i).to_vec())),
+    );
     Ok(assemble(&triples, rest.converged))
 }
 
@@ -121,9 +121,8 @@ fn toeplitz(trajectory: &Trajectory, rank: usize, solve: Solve<'_>) -> Result<Tr
     let mirrored: Vec<f64> = lags[1..].iter().rev().chain(&lags).copied().collect();
     let basis = solve(&Trajectory::new(&mirrored, window)?, rank)?;
     let triple = |i: usize| {
-        let (sigma, right) =
-            split_length(trajectory.transposed_product(basis.left.col_as_slice(i)));
-        (sigma, basis.left.col_as_slice(i).to_vec(), right)
+        let (sigma, right) = split_length(trajectory.transposed_product(basis.left.column(i)));
+        (sigma, basis.left.column(i).to_vec(), right)
     };
     let mut triples: Vec<Triple> = (0..rank).map(triple).collect();
     triples.sort_by(|a, b| b.0.total_cmp(&a.0));

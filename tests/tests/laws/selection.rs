@@ -145,6 +145,13 @@ fn a_comparison_runs_what_makes_sense_and_notes_the_rest() {
     for sweep in table.sweeps.iter().filter(|sweep| sweep.method != "kmedoids-park-jun") {
         assert_eq!((sweep.choice.k(), sweep.times.len()), (3, 3), "{}", sweep.method);
     }
+    let squared = Comparison::new(3..=3)
+        .metrics(&[MetricName::SquaredEuclidean])
+        .gap(None)
+        .fit(&separated(3, 1))
+        .unwrap();
+    assert!(squared.sweeps.iter().all(|sweep| sweep.choice.curve(Index::Silhouette)
+        == squared.sweeps[0].choice.curve(Index::Silhouette)));
     assert_eq!(
         comparison.fit_with_progress(&separated(3, 1), |_, _| ControlFlow::Break(())),
         Err(ValidityError::Cancelled)

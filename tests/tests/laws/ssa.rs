@@ -174,9 +174,19 @@ fn a_plan_forgets_what_it_did_before() {
 /// Long enough for the solver to restart and to share out its vectors.
 #[test]
 fn a_long_noisy_series_converges_to_the_same_bits_on_any_threads() {
-    let series = Draws::new(1).red_noise(70_000, 0.3);
+    for (persistence, level, swing) in
+        [(0.3, 0.0, 0.0), (0.0, 290.0, 8.0), (0.0, 0.0, 0.1), (0.99, 1.0, 1.0)]
+    {
+        let noise = Draws::new(1).red_noise(70_000, persistence);
+        assert_long_series_converges(
+            &(0..70_000).map(|t| climate(level, 0.0, swing, t) + noise[t]).collect::<Vec<_>>(),
+        );
+    }
+}
+
+fn assert_long_series_converges(series: &[f64]) {
     let [one, three] = [1, 3].map(|threads| {
-        on_threads(threads, || Ssa::new(30_000).rank(12).decompose(&series).unwrap())
+        on_threads(threads, || Ssa::new(30_000).rank(12).decompose(series).unwrap())
     });
     assert_eq!(one.reconstruct(0..12), three.reconstruct(0..12));
     let (u, v) = (one.eigenvectors(), one.factor_vectors());
@@ -185,7 +195,9 @@ fn a_long_noisy_series_converges_to_the_same_bits_on_any_threads() {
     }
     for (row, i) in [(0, 0), (12_345, 5), (29_999, 11)] {
         let product: f64 = v.col(i).iter().zip(&series[row..]).map(|(v, x)| v * x).sum();
-        assert_near(&[product], &[one.singular_values()[i] * u[(row, i)]], 1e-8);
+        let sigma = one.singular_values();
+        // The residual that the solver promises, and the rounding of this sum.
+        assert_near(&[product], &[sigma[i] * u[(row, i)]], 1e-10 * sigma[i] + 4e-15 * sigma[0]);
     }
 }
 

@@ -69,6 +69,9 @@ fn reliability_weights_make_the_halves_of_the_record_agree() {
     };
     let (weighted, equal) =
         (agreement(FeatureWeights::Reliability), agreement(FeatureWeights::Equal));
-    println!("half-record agreement: {weighted:.3} by reliability, {equal:.3} with equal weights");
-    assert!(weighted >= 0.7 && weighted > equal + 0.1);
+    let strict = agreement(FeatureWeights::Strict);
+    println!(
+        "half-record agreement: {equal:.3} equal, {weighted:.3} by reliability, {strict:.3} strict"
+    );
+    assert!(weighted >= 0.7 && weighted > equal + 0.1 && strict > weighted);
 }

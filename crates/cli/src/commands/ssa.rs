@@ -3,9 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use isoclime::prelude::*;
-use isoclime::ssa::{
-    Bootstrap, Continuation, Decomposition, Forecast, MonteCarlo, Refill, Variant,
-};
+use isoclime::ssa::{Bootstrap, Decomposition, Forecast, MonteCarlo, Refill, Variant};
 use isoclime_io::{CsvWriter, Dataset, OutputFolder};
 use isoclime_plot::{self as plot, Quantity};
 

@@ -158,7 +158,7 @@ impl Job<'_> {
 
     /// Runs once from centres in the space's coordinates.
     pub(crate) fn fit_from(&self, centers: Vec<f64>) -> Result<CenterModel> {
-        self.model(self.run(centers)?)
+        self.model(crate::blocks::in_pool(|| self.run(centers))?)
     }
 
     fn run(&self, centers: Vec<f64>) -> Result<Run> {

@@ -135,9 +135,9 @@ impl KMedoids {
             (None, MedoidSearch::ParkJun) => alternating::central_rows(&space, &weights, self.k),
         };
         let Found { mut medoids, n_iter, converged } = match self.search {
-            MedoidSearch::FasterPam => {
+            MedoidSearch::FasterPam => crate::blocks::in_pool(|| {
                 faster_pam::run(&space, &weights, start, self.max_iter, self.seed)
-            }
+            }),
             MedoidSearch::ParkJun => alternating::run(&space, &weights, start, self.max_iter),
         };
         medoids.sort_unstable();

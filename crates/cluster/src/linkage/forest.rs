@@ -10,7 +10,7 @@ use crate::blocks::Blocks;
 use crate::tree::{Tree, Visitor, arrange};
 
 /// The tree is rebuilt when this share of its slots is left.
-const REBUILD_AT: f64 = 0.55;
+const REBUILD_AT: f64 = 0.68;
 const BATCH: usize = 128;
 
 /// The cheapest partner that a cluster had at some time.

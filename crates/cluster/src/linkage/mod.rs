@@ -166,7 +166,7 @@ impl<M> Agglomerative<M> {
             _ => Space::new(points, &*self.metric)?,
         };
         let restore = |height| space.restore(height);
-        let tree = match linkage {
+        let tree = crate::blocks::in_pool(|| match linkage {
             Ward => ward_tree(&space, points),
             Centroid | Median => centroid::tree(&space, points, linkage),
             Single => Dendrogram::from_unordered(spanning::joins(&space), restore),
@@ -174,7 +174,7 @@ impl<M> Agglomerative<M> {
                 let weights = (0..len).map(|row| points.weight(row)).collect();
                 Dendrogram::from_unordered(rows::joins(&space, weights, linkage), restore)
             }
-        };
+        });
         space.finish().map(|()| (tree, space))
     }
 }

@@ -5,6 +5,8 @@ mod expectation;
 mod maximization;
 mod model;
 
+use std::sync::Arc;
+
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -14,6 +16,7 @@ use crate::assignment::Assignment;
 use crate::error::{ClusterError, Result, require_count, require_positive, require_setting};
 use crate::kmeans::{Job, KMeans};
 use crate::lanes::Lanes;
+use crate::metric::{Euclidean, Metric};
 use crate::partition::{Clusterer, Partition};
 use crate::points::Points;
 use crate::scaling::Scaling;
@@ -64,6 +67,8 @@ pub struct GaussianMixture {
     n_init: usize,
     init: Option<Partition>,
     seed: u64,
+    /// It plays no part in the fit, but a comparison scores under the metric that was named.
+    pub(crate) scoring: Arc<dyn Metric>,
 }
 
 impl Default for GaussianMixture {
@@ -93,6 +98,7 @@ impl GaussianMixture {
             n_init: 1,
             init: None,
             seed: 0,
+            scoring: Arc::new(Euclidean),
         }
     }
 
@@ -170,7 +176,7 @@ impl GaussianMixture {
                 self.init.clone().map_or_else(|| kmeans.partition(points, self.k), Ok)?;
             require_count("starting labels", partition.labels().len(), points.len())?;
             require_count("starting clusters", partition.k(), self.k)?;
-            self.iterate(&job, &maximizer, &partition)
+            crate::blocks::in_pool(|| self.iterate(&job, &maximizer, &partition))
         };
         let better = |a: Result<Estimate>, b: Result<Estimate>| match (&a, &b) {
             (Ok(first), Ok(second)) if second.log_likelihood > first.log_likelihood => b,
@@ -250,5 +256,9 @@ fn collapsed(job: &Job<'_>, component: &Component) -> ClusterError {
 impl Clusterer for GaussianMixture {
     fn partition(&self, points: &Points<'_>, k: usize) -> Result<Partition> {
         Ok(Self { k, ..self.clone() }.fit(points)?.partition().clone())
+    }
+
+    fn scoring_metric(&self) -> &dyn Metric {
+        &*self.scoring
     }
 }

@@ -136,7 +136,7 @@ impl Som {
                 "a positive number",
             )?;
         }
-        Ok(training::train(self, job))
+        Ok(crate::blocks::in_pool(|| training::train(self, job)))
     }
 
     /// Trains the map.

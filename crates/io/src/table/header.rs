@@ -117,10 +117,18 @@ pub(super) fn take_header(
     if format == Format::Aligned && header.len() + 1 == usual {
         header.insert(0, String::new());
     }
-    // Units and translations come between the header and the data; a row with any number is data.
+    // Units and translations come between the header and the data. They have words where the data
+    // has numbers, and anything that might be a number, or a row of gaps, is data.
+    let is_words = |row: Row<'_>| {
+        let has_digits = kinds.iter().zip(row.cells()).any(|(usual, cell)| {
+            matches!(usual, Kind::Number | Kind::Date)
+                && cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+        });
+        is_comment(row) || (fit(row).1 > 0 && !has_digits)
+    };
     let start = found.map_or(first_data, |index| {
         (index + 1..first_data)
-            .find(|&index| fit(cells.row(index)).0 > 0)
+            .find(|&index| !is_words(cells.row(index)))
             .unwrap_or(first_data.max(index + 1))
     });
     let is_footer = |row: Row<'_>| {

@@ -119,8 +119,23 @@ pub(super) fn records(reader: &Reader, sheet: &Sheet) -> Result<(Vec<Record>, &'
     let columns = if asked.is_empty() || roles[3].is_some() { measured() } else { asked.clone() };
     let is_one_station = layout.id.is_none() && roles[1].is_none() && roles[3].is_none();
     if is_one_station && reader.variables.is_empty() && columns.len() > 1 {
-        let columns: Vec<usize> = unclaimed()
-            .filter(|&column| !sheet.header[column].is_empty() && sheet.kind(column) != Kind::Text)
+        // A place may be called Mes or Tag, but its values are not the whole numbers of a date.
+        let has_fractions =
+            |column: usize| {
+                sheet.cells.rows().take(200).any(|row| {
+                    sheet.number(row, column).is_ok_and(|value| value.fract().abs() > 0.0)
+                })
+            };
+        let is_series = |&column: &usize| {
+            !has_role(&sheet.keys[column])
+                || (has_fractions(column) && sheet.role(Role::Other) != Some(column))
+        };
+        let holds_numbers =
+            |&column: &usize| !sheet.header[column].is_empty() && sheet.kind(column) != Kind::Text;
+        let columns: Vec<usize> = (0..sheet.header.len())
+            .filter(is_value_column)
+            .filter(holds_numbers)
+            .filter(is_series)
             .collect();
         let (stamps, variable) = (stamps(&groups[0]), layout.variable_of(0)?);
         let by_column = |&column: &usize| {

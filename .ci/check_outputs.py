@@ -1,0 +1,64 @@
+"""Opens the results of `isoclime zones` in xarray and in Chromium. Usage: check_outputs.py DIR"""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import xarray
+
+# The policy blocks any request and reports it. The script then measures what was drawn.
+PROBE = """<head>
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'nonce-probe'">
+<script nonce="probe">
+const requests = [];
+addEventListener("securitypolicyviolation", event => requests.push(event.blockedURI));
+addEventListener("load", () => setTimeout(() => {
+  const drawn = [...document.querySelectorAll("figure > svg")].map(svg =>
+    svg.getBoundingClientRect().height > 50 &&
+    [...svg.querySelectorAll("svg > svg > *")].some(mark => mark.getBBox().width > 10));
+  const overflows = document.documentElement.scrollWidth > innerWidth;
+  document.title = JSON.stringify({requests, drawn, overflows});
+}, 200));
+</script>"""
+
+
+def check_grid(folder: Path) -> None:
+    with (folder / "zones.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    zone = xarray.open_dataset(folder / "zones.nc").zone
+    assert int(zone.count()) == len(rows)
+    for row in rows[::25]:
+        assert zone.sel(lat=float(row["lat"]), lon=float(row["lon"])) == int(row["zone"])
+
+
+def render(html: str) -> dict[str, object]:
+    with tempfile.TemporaryDirectory() as scratch:
+        page = Path(scratch, "report.html")
+        page.write_text(html.replace("<head>", PROBE, 1), encoding="utf-8")
+        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--disable-background-networking", "--disable-component-update", "--window-size=500,900", "--virtual-time-budget=5000", "--dump-dom"]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags.append("--no-sandbox")
+        command = ["chromium", *flags, f"--user-data-dir={scratch}/profile", page.as_uri()]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    return json.loads(re.findall(r"<title>(.*?)</title>", done.stdout)[0])
+
+
+def check_report(folder: Path) -> None:
+    html = (folder / "report.html").read_text(encoding="utf-8")
+    figures = len(list(folder.glob("*.svg")))
+    found = render(html)
+    assert figures and found == {"requests": [], "drawn": [True] * figures, "overflows": False}
+    # The probe itself must notice a request.
+    assert render(html.replace("</body>", '<img src="elsewhere.png"></body>'))["requests"]
+    print(f"The report draws {figures} figures and asks for nothing.")
+
+
+if __name__ == "__main__":
+    check_grid(Path(sys.argv[1]))
+    check_report(Path(sys.argv[1]))
