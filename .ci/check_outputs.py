@@ -41,7 +41,18 @@ def render(html: str) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as scratch:
         page = Path(scratch, "report.html")
         page.write_text(html.replace("<head>", PROBE, 1), encoding="utf-8")
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--disable-background-networking", "--disable-component-update", "--window-size=500,900", "--virtual-time-budget=5000", "--dump-dom"]
+        flags = [
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-sync",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--window-size=500,900",
+            "--virtual-time-budget=5000",
+            "--dump-dom",
+        ]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             flags.append("--no-sandbox")
         command = ["chromium", *flags, f"--user-data-dir={scratch}/profile", page.as_uri()]

@@ -44,10 +44,29 @@ def banded(points: np.ndarray, k: int) -> np.ndarray:
     return np.minimum(((last - last.min()) / np.ptp(last) * k).astype(int), k - 1)
 
 
+def read_netcdf() -> Job:
+    import xarray
+
+    return lambda: xarray.load_dataset(Path(__file__).parents[1] / "data/iberia_tmax_grid.nc")
+
+
+def read_table(path: Path) -> Job:
+    """As far as a table with a row for each series."""
+    import pandas
+
+    if path.stem == "wide":
+        return lambda: pandas.read_csv(path, index_col=0)
+    return lambda: pandas.read_csv(path, parse_dates=["date"]).pivot(index="id", columns="date")
+
+
 def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
     """For each peer of a workload, a function that imports it and returns the work to time."""
     warnings.simplefilter("ignore")
     method, _, case = workload.partition("_")
+    if workload == "read_netcdf":
+        return {"xarray": read_netcdf}
+    if method == "read":
+        return {"pandas": lambda: read_table(inputs / case.replace("_", "."))}
     name, columns = {
         "features": ("grid", 948),
         "ward_100000": ("field_100000x8", 8),

@@ -44,9 +44,25 @@ fn features(criterion: &mut Criterion) {
     };
     time(criterion, "features", inputs::grid, |values| extract(Recipe::Standard, 948, values));
     time(criterion, "features_paper", inputs::grid, |values| extract(Recipe::Paper, 948, values));
+    let gappy = || {
+        inputs::grid()
+            .iter()
+            .enumerate()
+            .map(|(i, &value)| if i * 7919 % 101 < 10 { f64::NAN } else { value })
+            .take(222 * 948)
+            .collect()
+    };
+    time(criterion, "gappy_features", gappy, |values| extract(Recipe::Standard, 948, values));
     let thirty_years =
         || inputs::grid().chunks(948).flat_map(|series| &series[..360]).copied().collect();
     time(criterion, "features_360", thirty_years, |values| extract(Recipe::Standard, 360, values));
+}
+
+fn reading(criterion: &mut Criterion) {
+    let read = |path: &std::path::PathBuf| isoclime_io::Reader::new().read(&[path]);
+    time(criterion, "read_netcdf", inputs::grid_file, read);
+    time(criterion, "read_wide_csv", || inputs::table_file(false), read);
+    time(criterion, "read_long_csv", || inputs::table_file(true), read);
 }
 
 fn ssa(criterion: &mut Criterion) {
@@ -194,6 +210,8 @@ fn main() {
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(1));
     let mut criterion = quick.nresamples(1001).configure_from_args();
-    [features, ssa, linkages, partitions, indices].iter().for_each(|group| group(&mut criterion));
+    [features, reading, ssa, linkages, partitions, indices]
+        .iter()
+        .for_each(|group| group(&mut criterion));
     criterion.final_summary();
 }

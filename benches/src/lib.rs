@@ -10,12 +10,12 @@ use isoclime::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rand_distr::StandardNormal;
 
+fn saved_path(name: &str) -> Option<PathBuf> {
+    std::env::var_os("ISOCLIME_INPUTS").map(|folder| PathBuf::from(folder).join(name))
+}
+
 fn saved(name: &str, make: impl FnOnce() -> Vec<f64>) -> Vec<f64> {
-    let Some(path) =
-        std::env::var_os("ISOCLIME_INPUTS").map(|folder| PathBuf::from(folder).join(name))
-    else {
-        return make();
-    };
+    let Some(path) = saved_path(name) else { return make() };
     if let Ok(bytes) = std::fs::read(&path) {
         return bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect();
     }
@@ -33,7 +33,7 @@ fn noise(seed: u64) -> impl FnMut() -> f64 {
 /// The example grid's 1,776 series of 948 months.
 pub fn grid() -> Vec<f64> {
     saved("grid", || {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/iberia_tmax_grid.nc");
+        let path = grid_file();
         let data = SeriesSet::collect(
             &isoclime_io::Reader::new().read(&[path]).expect("the example reads"),
         )
@@ -147,4 +147,42 @@ pub fn ten_cycles() -> Vec<f64> {
         (1..=10).map(f64::from).map(|i| (TAU * t / (3.0 + 7.3 * i * i)).sin() / i).sum::<f64>()
     };
     saved("cycles_1000000", || (0..1_000_000).map(|t| cycles(t.into()) + noise()).collect())
+}
+
+/// The example grid's file.
+pub fn grid_file() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/iberia_tmax_grid.nc")
+}
+
+/// A CSV of 200 MB, with an observation a row if `long` and otherwise a series a row.
+pub fn table_file(long: bool) -> PathBuf {
+    let name = if long { "long.csv" } else { "wide.csv" };
+    let path =
+        saved_path(name).unwrap_or_else(|| std::env::temp_dir().join(format!("isoclime-{name}")));
+    let (values, dates) = (
+        grid(),
+        (0..948).map(|t| format!("{}-{:02}", 1931 + t / 12, t % 12 + 1)).collect::<Vec<_>>(),
+    );
+    let mut text =
+        if long { "id,date,tmax\n".to_owned() } else { format!("id,{}\n", dates.join(",")) };
+    for (id, series) in values.chunks(948).cycle().enumerate() {
+        if long {
+            text.extend(
+                series
+                    .iter()
+                    .zip(&dates)
+                    .map(|(value, date)| format!("S{id},{date}-15,{value:.1}\n")),
+            );
+        } else {
+            text += &format!(
+                "S{id}{}\n",
+                series.iter().map(|value| format!(",{value:.1}")).collect::<String>()
+            );
+        }
+        if text.len() >= 200_000_000 {
+            break;
+        }
+    }
+    std::fs::write(&path, text).expect("the folder takes files");
+    path
 }

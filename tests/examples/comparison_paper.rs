@@ -8,14 +8,11 @@ use isoclime::prelude::*;
 type Failure = Box<dyn std::error::Error>;
 
 /// The days, and the station of each.
-fn days() -> Result<(Points<'static>, Vec<String>), Failure> {
+fn days() -> Result<(Points<'static>, Partition), Failure> {
     if let Some(path) = std::env::args().nth(1) {
         let table = isoclime_io::Reader::new().read_table(&[path])?;
-        let (numbers, stations) = (table.numbers(&table.measurements())?, table.texts("station")?);
-        return Ok((
-            numbers.points,
-            numbers.rows.iter().map(|&row| stations[row].to_owned()).collect(),
-        ));
+        let numbers = table.numbers(&table.measurements())?;
+        return Ok((numbers.points, table.groups(table.column("station")?, &numbers.rows).0));
     }
     let stations = [
         ("high", 12.0, 916.0),
@@ -33,14 +30,13 @@ fn days() -> Result<(Points<'static>, Vec<String>), Failure> {
     };
     Ok((
         Points::from_vec((0..1460).flat_map(day).collect(), 3)?,
-        (0..1460).map(|i| stations[i % 4].0.to_owned()).collect(),
+        Partition::from_labels((0..1460).map(|i| stations[i % 4].0)),
     ))
 }
 
 fn main() -> Result<(), Failure> {
     // The paper did not scale its columns.
     let (points, stations) = days()?;
-    let stations = Partition::from_labels(stations);
 
     let choice =
         KSelection::new(2..=6).fit(&points, &KMeans::default().metric(SquaredEuclidean))?;

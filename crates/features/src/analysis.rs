@@ -192,6 +192,9 @@ impl Analyzer {
         let mut features = [line.at(0.0) + center, line.slope, c1, c2, phi1, phi2, phi3, phi_w];
         let mut errors =
             sampling_errors(&series, &self.harmonics, first, period, series.len() - filled);
+        // The level lies in the middle of the period, which a shorter series reaches along its slope.
+        errors[0] = errors[0]
+            .hypot(errors[1] * 0.5 * (span.start + span.end).abs_diff(self.axis.len()) as f64);
         features[..4].iter_mut().chain(&mut errors[..4]).for_each(|value| *value *= unit);
         let (routes, converged) = (season.routes, settled && season.converged);
         let details = Details {

@@ -91,7 +91,8 @@ impl<'a> Excerpt<'a> {
         let mut values = vec![0.0; run.len() * stride(self.source)];
         self.source.read(run.clone(), &mut values)?;
         for (i, (out, values)) in out.chunks_mut(len).zip(values.chunks(whole)).enumerate() {
-            let start = (self.span.start + self.shift(run.start + i / self.variables())).min(whole);
+            let start =
+                (self.span.start + self.shift(run.start + i / self.variable_count())).min(whole);
             let (known, beyond) = out.split_at_mut(len.min(whole - start));
             known.copy_from_slice(&values[start..][..known.len()]);
             beyond.fill(f64::NAN);
@@ -109,8 +110,8 @@ impl SeriesSource for Excerpt<'_> {
         self.series.as_ref().map_or(self.source.count(), |series| series.len())
     }
 
-    fn variables(&self) -> usize {
-        self.source.variables()
+    fn variable_count(&self) -> usize {
+        self.source.variable_count()
     }
 
     fn read(

@@ -192,7 +192,7 @@ impl Extractor {
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Features> {
         let excerpt = self.excerpt(source)?;
-        let (axis, variables) = (excerpt.axis(), excerpt.variables());
+        let (axis, variables) = (excerpt.axis(), excerpt.variable_count());
         let analyzer = Analyzer::new(self.recipe, self.persistence, axis)?;
         let (series, values, errors, details, excluded, empty) = Default::default();
         let mut features =

@@ -154,7 +154,7 @@ impl Features {
     }
 
     /// The source's number for each row's series.
-    pub fn series(&self) -> &[usize] {
+    pub fn series_numbers(&self) -> &[usize] {
         &self.series
     }
 

@@ -12,7 +12,8 @@ use crate::source::{SeriesSet, SeriesSource, for_each_block, stride};
 ///
 /// Each value is modelled as its series' normal for that month plus a signal that the group shares.
 /// The prototype is that signal, by least squares, plus the mean normals. For complete series this
-/// is the plain mean. It is NaN where no member has a value.
+/// is the plain mean. It is NaN where no member has a value. Spans that no member bridges are
+/// joined by the trend within them.
 ///
 /// `labels` gives each series a group, from 0 with none skipped. The result holds a series for each
 /// group. It takes one pass over the source.
@@ -39,7 +40,7 @@ pub fn prototypes(
     require_count("labels", labels.len(), source.count())?;
     weights.map(|weights| require_weights(weights, source.count())).transpose()?;
     let (axis, variables, last) =
-        (source.axis(), source.variables(), labels.iter().copied().max().unwrap_or(0));
+        (source.axis(), source.variable_count(), labels.iter().copied().max().unwrap_or(0));
     require_setting(last < labels.len(), "a label", last as f64, "below the number of series")?;
     let weight = |series: usize| weights.map_or(1.0, |weights| weights[series]);
     let mut totals = vec![0.0; last + 1];
@@ -114,13 +115,17 @@ impl Equations {
     }
 
     fn solve(mut self) -> Vec<f64> {
-        // The ridge settles the level that the signal and the normals could trade, also between
-        // spans that no series bridges. A second solve takes its bias off.
-        let (years, ridge) = (self.right.len(), 1e-7 * self.exposure.sum());
-        (0..years).for_each(|year| self.matrix[(year, year)] += ridge);
+        // The signal and the normals can trade a level, and so can spans that no series bridges.
+        // A faint pull toward a straight line settles both. A second solve takes its bias off.
+        let (years, strength) = (self.right.len(), 1e-7 * self.exposure.sum());
+        let ramp = DVector::from_fn(years, |year, _| year as f64 - 0.5 * (years - 1) as f64);
+        let free = 0.9999 / ramp.norm_squared().max(1.0);
+        (0..years).for_each(|year| self.matrix[(year, year)] += strength);
+        self.matrix.ger(-strength * free, &ramp, &ramp, 1.0);
         let Some(factor) = self.matrix.cholesky() else { return vec![f64::NAN; years] };
         let rough = factor.solve(&self.right);
-        let signal = &rough + factor.solve(&(&rough * ridge));
+        let signal =
+            &rough + factor.solve(&((&rough - &ramp * (free * ramp.dot(&rough))) * strength));
         let level = (self.means - signal.dot(&self.exposure)) / self.exposure.sum();
         signal
             .iter()

@@ -72,8 +72,8 @@ impl SeriesSource for Resampled<'_> {
         self.source.count()
     }
 
-    fn variables(&self) -> usize {
-        self.source.variables()
+    fn variable_count(&self) -> usize {
+        self.source.variable_count()
     }
 
     fn read(&self, series: Range<usize>, out: &mut [f64]) -> Result<(), SourceError> {

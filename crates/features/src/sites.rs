@@ -138,7 +138,11 @@ impl Sites {
         };
         // Cells that meet at a pole can have no area at all, but a weight must be positive.
         let least = 1e-9 * areas.iter().copied().fold(0.0, f64::max);
-        (least > 0.0 && !areas.iter().any(|area| area.is_nan()))
-            .then(|| areas.iter().map(|area| area.max(least)).collect())
+        // A cell beside one without coordinates cannot be measured, and gets the usual area.
+        let known = || areas.iter().filter(|area| !area.is_nan());
+        let usual = known().sum::<f64>() / known().count() as f64;
+        (least > 0.0).then(|| {
+            areas.iter().map(|area| if area.is_nan() { usual } else { area.max(least) }).collect()
+        })
     }
 }

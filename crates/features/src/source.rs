@@ -40,7 +40,7 @@ pub trait SeriesSource: Sync {
     fn count(&self) -> usize;
 
     /// The number of variables at each place.
-    fn variables(&self) -> usize {
+    fn variable_count(&self) -> usize {
         1
     }
 
@@ -62,7 +62,7 @@ pub trait SeriesSource: Sync {
 
 /// The number of values in one series, over all variables.
 pub(crate) fn stride(source: &dyn SeriesSource) -> usize {
-    source.axis().len() * source.variables()
+    source.axis().len() * source.variable_count()
 }
 
 /// Calls `visit` with each block's series and values, in order.
@@ -71,7 +71,7 @@ pub(crate) fn for_each_block(
     mut visit: impl FnMut(Range<usize>, &[f64]) -> Result<()>,
 ) -> Result<()> {
     let (count, stride) = (source.count(), stride(source));
-    require_count("variables", source.variables(), source.variables().max(1))?;
+    require_count("variables", source.variable_count(), source.variable_count().max(1))?;
     let block = (BLOCK_VALUES / stride).max(rayon::current_num_threads());
     let mut values = vec![0.0; block.min(count) * stride];
     for start in (0..count).step_by(block) {
@@ -141,7 +141,7 @@ impl<'a> SeriesSet<'a> {
     pub fn collect(source: &dyn SeriesSource) -> Result<Self> {
         let mut values = vec![0.0; source.count() * stride(source)];
         source.read(0..source.count(), &mut values)?;
-        let set = Self::new(source.axis(), values)?.with_variables(source.variables())?;
+        let set = Self::new(source.axis(), values)?.with_variables(source.variable_count())?;
         Ok(Self { sites: source.sites().cloned(), ..set })
     }
 
@@ -182,7 +182,7 @@ impl SeriesSource for SeriesSet<'_> {
         self.values.len() / stride(self)
     }
 
-    fn variables(&self) -> usize {
+    fn variable_count(&self) -> usize {
         self.variables
     }
 

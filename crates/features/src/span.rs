@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use crate::error::Result;
-use crate::gaps::{count_missing, extent};
+use crate::gaps::{count_missing, exclusion, extent};
 use crate::source::{SeriesSource, for_each_block, stride};
 
 const CLIMATE_YEARS: usize = 30;
@@ -34,6 +34,10 @@ pub(crate) fn choose(source: &dyn SeriesSource, min_coverage: f64) -> Result<Ran
                 (first, last) = (first.min(span.start), last.max(span.end));
             }
             fewest = fewest.min(present);
+            // What is constant, or lacks a month throughout, is usable in no span.
+            if series.chunks(axis.len()).any(|values| exclusion(values, axis, 0.0).is_some()) {
+                continue;
+            }
             if present == series.len() {
                 complete += 1;
                 continue;
@@ -46,7 +50,7 @@ pub(crate) fn choose(source: &dyn SeriesSource, min_coverage: f64) -> Result<Ran
         Ok(())
     })?;
     let record = if first < last { first..last } else { 0..axis.len() };
-    if fewest >= record.len() * source.variables() || years.is_empty() {
+    if fewest >= record.len() * source.variable_count() || years.is_empty() {
         return Ok(record);
     }
     let starts: Vec<usize> =

@@ -42,7 +42,7 @@ pub(crate) fn duplicate_error(place: String, moment: Moment, other: String) -> I
     ambiguous(
         place,
         format!("a second value for {moment}, after that at {other}"),
-        "choose with --duplicates first, last or mean",
+        "if they are of different places, days or variables, a column must say so (--id-column, --time-column, --var); if they truly repeat, choose with --duplicates first, last or mean",
     )
 }
 
@@ -167,7 +167,17 @@ impl Binning {
         cadence != self.bin
     }
 
-    /// How many values a step needs: all for a sum, and two thirds for a mean.
+    /// The share of its values that a step needs, and that in words. A year that lacks a season
+    /// would have the wrong mean.
+    fn share_needed(self, sum: bool) -> (f64, &'static str) {
+        match (sum, self.bin) {
+            (true, _) => (1.0, "sums, which need every value"),
+            (false, Cadence::Months(12)) => (0.98, "means, which need 98% of their values"),
+            (false, _) => (2.0 / 3.0, "means, which need two thirds of their values"),
+        }
+    }
+
+    /// How many values a step needs.
     pub(crate) fn needed(self, bin: i64, cadence: Cadence, sum: bool) -> f64 {
         let expected = match (self.bin, cadence) {
             (Cadence::Months(months), Cadence::Seconds(seconds)) => {
@@ -176,7 +186,7 @@ impl Binning {
             _ => self.bin.seconds() / cadence.seconds(),
         };
         let whole = (expected + 1e-9).floor().max(1.0);
-        if sum { whole } else { (2.0 * whole / 3.0).ceil() }
+        (self.share_needed(sum).0 * whole - 1e-9).ceil()
     }
 
     pub(crate) fn axis(self, bins: Range<i64>, place: &str) -> Result<TimeAxis> {
@@ -198,11 +208,7 @@ impl Binning {
 
     /// Says what was done to data of this cadence, if anything was.
     pub(crate) fn note(self, cadence: Cadence, variable: &str, sum: bool) -> Option<String> {
-        let how = if sum {
-            "sums, which need every value"
-        } else {
-            "means, which need two thirds of their values"
-        };
+        let how = self.share_needed(sum).1;
         self.changes(cadence).then(|| {
             format!(
                 "{variable} is {}, and was made into {} {how}",

@@ -155,7 +155,7 @@ fn series_table(
     };
     let mut bytes = header.finish();
     features
-        .series()
+        .series_numbers()
         .par_chunks(1024)
         .enumerate()
         .map(write)

@@ -44,7 +44,7 @@ impl Dataset {
     }
 
     /// The variables, in the order in which each series holds them.
-    pub fn variable_list(&self) -> &[Variable] {
+    pub fn variables(&self) -> &[Variable] {
         &self.variables
     }
 
@@ -129,7 +129,7 @@ impl SeriesSource for Dataset {
         self.count
     }
 
-    fn variables(&self) -> usize {
+    fn variable_count(&self) -> usize {
         self.variables.len()
     }
 

@@ -20,17 +20,24 @@ use crate::error::{Result, content, system};
 pub struct OutputFolder {
     folder: PathBuf,
     files: Vec<(String, Vec<u8>)>,
+    outdated: Vec<String>,
 }
 
 impl OutputFolder {
     /// Names the folder. Nothing is created yet.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), files: Vec::new() }
+        Self { folder: folder.into(), files: Vec::new(), outdated: Vec::new() }
     }
 
     /// Adds a file by its name within the folder.
     pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
         self.files.push((name.to_owned(), bytes.into()));
+    }
+
+    /// Names a file that an earlier run may have left. Unless this run adds it too, it is removed,
+    /// so that the folder does not mix the results of two runs.
+    pub fn supersede(&mut self, name: &str) {
+        self.outdated.push(name.to_owned());
     }
 
     /// Writes every file under a temporary name, and only then gives each its own. `interrupted` is
@@ -55,7 +62,18 @@ impl OutputFolder {
         self.stage_and_rename(interrupted).inspect_err(|_| {
             // This fails, as it should, if the folder has gained anything else.
             let _ = is_new.then(|| fs::remove_dir(&self.folder));
-        })
+        })?;
+        let outdated = self
+            .outdated
+            .iter()
+            .filter(|name| self.files.iter().all(|(written, _)| written != *name))
+            .map(|name| self.folder.join(name));
+        let is_old_result = |path: &PathBuf| {
+            path.is_file() && path.canonicalize().is_ok_and(|path| !inputs.contains(&path))
+        };
+        outdated
+            .filter(is_old_result)
+            .try_for_each(|path| fs::remove_file(&path).map_err(system(&path)))
     }
 
     fn stage_and_rename(&self, interrupted: impl Fn() -> bool) -> Result<()> {

@@ -99,7 +99,7 @@ impl Reader {
         self
     }
 
-    /// Further texts or numbers that mark a missing value in a table (`--missing`).
+    /// Further texts or numbers that mark a missing value (`--missing`).
     pub fn missing(mut self, marks: &[impl AsRef<str>]) -> Self {
         self.missing = owned(marks);
         self
@@ -140,6 +140,10 @@ impl Reader {
     pub fn undated(mut self, undated: bool) -> Self {
         self.undated = undated;
         self
+    }
+
+    pub(crate) fn missing_numbers(&self) -> Vec<f64> {
+        self.missing.iter().filter_map(|mark| mark.replace(',', ".").parse().ok()).collect()
     }
 
     pub(crate) fn is_sum(&self, variable: &str) -> bool {

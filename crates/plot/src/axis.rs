@@ -74,7 +74,7 @@ impl Axis {
     /// The range of some values, with a margin.
     pub(crate) fn around(label: &str, values: impl IntoIterator<Item = f64>, count: usize) -> Self {
         let (low, high) = range(values);
-        Self::exact(label, (low - 0.05 * (high - low), high + 0.05 * (high - low)), count)
+        Self::exact(label, (low - 0.07 * (high - low), high + 0.07 * (high - low)), count)
     }
 
     /// Whole numbers from `first` to `last`.

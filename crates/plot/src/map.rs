@@ -46,7 +46,8 @@ impl<'a> Map<'a> {
     /// If the zones are not of these sites, or none has coordinates.
     pub fn zones(&self, zones: &Zones) -> Result<Figure, PlotError> {
         let (features, colors) = (zones.features(), (0..zones.k()).map(color).collect::<Vec<_>>());
-        let marks = features.series().iter().copied().zip(zones.labels().iter().copied()).collect();
+        let marks =
+            features.series_numbers().iter().copied().zip(zones.labels().iter().copied()).collect();
         let mut canvas =
             self.draw(format!("Climate zones, {}", features.axis()), features, marks, &colors)?;
         canvas.legend(crate::zones::legend(zones));
@@ -96,7 +97,7 @@ impl<'a> Map<'a> {
     /// # Errors
     /// As [`zones`](Self::zones).
     pub fn left_out(&self, features: &Features) -> Result<Figure, PlotError> {
-        let used = features.series().iter().enumerate().map(|(row, &series)| {
+        let used = features.series_numbers().iter().enumerate().map(|(row, &series)| {
             (series, usize::from(features.details(row).iter().any(|details| details.filled > 0)))
         });
         let marks: Vec<Mark> =
@@ -122,7 +123,7 @@ impl<'a> Map<'a> {
         shades: Shades,
     ) -> Result<Figure, PlotError> {
         let marks = features
-            .series()
+            .series_numbers()
             .iter()
             .zip(values)
             .map(|(&series, &value)| (series, shades.index(value)))

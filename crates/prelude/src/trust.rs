@@ -20,16 +20,19 @@ impl Zoning {
         points: &Points<'_>,
         k: usize,
     ) -> Result<Option<f64>> {
-        let (rows, sample) = points.sample(SAMPLE, self.seed)?;
+        // The cells of a sample do not touch, so connected zones need them all.
+        let (rows, sample) =
+            points.sample(if self.contiguous { usize::MAX } else { SAMPLE }, self.seed)?;
         let same = FeatureWeights::Custom(embedding.weights.clone());
         let zone = |half: Excerpt<'_>| -> Result<Option<Vec<Option<usize>>>> {
             let features = self.extractor.for_excerpts().extract(&half)?;
             if features.len() <= k {
                 return Ok(None);
             }
-            let weights: Vec<f64> = features.series().iter().map(|&i| sample.weight(i)).collect();
+            let weights: Vec<f64> =
+                features.series_numbers().iter().map(|&i| sample.weight(i)).collect();
             let series: Vec<usize> =
-                features.series().iter().map(|&i| usable.series[rows[i]]).collect();
+                features.series_numbers().iter().map(|&i| usable.series[rows[i]]).collect();
             let fit = self
                 .cluster(
                     usable.sites,
@@ -47,7 +50,7 @@ impl Zoning {
             let mut labels = vec![None; rows.len()];
             let partition = fit.transpose()?;
             features
-                .series()
+                .series_numbers()
                 .iter()
                 .zip(partition.iter().flat_map(|fit| fit.labels()))
                 .for_each(|(&i, &label)| labels[i] = Some(label));
@@ -92,7 +95,7 @@ impl Zoning {
             let features =
                 extractor.extract(&Resampled::new(&usable.excerpt, self.seed, replicate))?;
             // A series that is almost constant can become wholly so. It then counts as lost.
-            let rows = features.series();
+            let rows = features.series_numbers();
             let areas: Option<Vec<f64>> =
                 usable.areas.map(|areas| rows.iter().map(|&row| areas[row]).collect());
             let series: Vec<usize> = rows.iter().map(|&row| usable.series[row]).collect();

@@ -141,7 +141,7 @@ impl Zones {
 
     /// The adjusted Rand index between the zones of the record's two halves, each zoned on its own
     /// with this k and these weights: 1 if they are the same, and near 0 if they are unrelated. It uses a sample of at
-    /// most 5,000 series, and is `None` if a half is too short or too sparse to zone.
+    /// most 5,000 series unless zones are contiguous, and is `None` if a half is too short or too sparse to zone.
     pub fn half_record_agreement(&self) -> Option<f64> {
         self.agreement
     }
@@ -173,7 +173,7 @@ impl Zones {
         let (fitted, axis) = (self.features.axis(), source.axis());
         let kinds = [
             ("steps a year", axis.period(), fitted.period()),
-            ("variables", source.variables(), self.zones[0].profiles.len()),
+            ("variables", source.variable_count(), self.zones[0].profiles.len()),
         ];
         if let Some(&(what, found, expected)) = kinds.iter().find(|kind| kind.1 != kind.2) {
             return Err(ZoningError::Incompatible { what, found, expected });
@@ -203,7 +203,11 @@ impl Zones {
 
 fn by_series(features: &Features, labels: &[usize]) -> Vec<Option<usize>> {
     let mut all = vec![None; features.len() + features.excluded().len() + features.empty_count()];
-    features.series().iter().zip(labels).for_each(|(&series, &label)| all[series] = Some(label));
+    features
+        .series_numbers()
+        .iter()
+        .zip(labels)
+        .for_each(|(&series, &label)| all[series] = Some(label));
     all
 }
 

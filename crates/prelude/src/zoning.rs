@@ -58,10 +58,11 @@ pub(crate) fn report(
 pub struct Zoning {
     pub(crate) extractor: Extractor,
     pub(crate) clusterer: Arc<dyn Clusterer>,
+    recipe: Option<Recipe>,
     k: Option<usize>,
     selection: KSelection,
     weights: Option<FeatureWeights>,
-    contiguous: bool,
+    pub(crate) contiguous: bool,
     pub(crate) replicates: usize,
     pub(crate) seed: u64,
 }
@@ -73,6 +74,7 @@ impl Default for Zoning {
         Self {
             extractor,
             clusterer,
+            recipe: None,
             k: None,
             selection,
             weights: None,
@@ -110,15 +112,16 @@ impl Zoning {
         self
     }
 
-    /// The settings of the features: the period, the coverage and so on. This replaces the recipe.
+    /// The settings of the features: the period, the coverage and so on. A [`recipe`](Self::recipe)
+    /// given here overrides its own, in whichever order they come.
     pub fn extractor(mut self, extractor: Extractor) -> Self {
-        self.extractor = extractor;
+        self.extractor = self.recipe.into_iter().fold(extractor, Extractor::recipe);
         self
     }
 
     /// The recipe, which also sets the default weights of features and of series.
     pub fn recipe(mut self, recipe: Recipe) -> Self {
-        self.extractor = self.extractor.recipe(recipe);
+        (self.extractor, self.recipe) = (self.extractor.recipe(recipe), Some(recipe));
         self
     }
 
@@ -183,12 +186,12 @@ impl Zoning {
         let areas = self.areas(source, &features);
         let (embedding, points) = self.embed(&features, areas.as_deref())?;
         let extractor = self.extractor.clone().over(features.axis());
-        let excerpt = extractor.excerpt(source)?.series(features.series())?;
+        let excerpt = extractor.excerpt(source)?.series(features.series_numbers())?;
         let usable = Usable {
             excerpt,
             areas: areas.as_deref(),
             sites: source.sites(),
-            series: features.series(),
+            series: features.series_numbers(),
         };
 
         report(&progress, Stage::Clustering, 0, 1)?;
@@ -236,9 +239,9 @@ impl Zoning {
             .sites()
             .filter(|_| self.extractor.current_recipe() == Recipe::Standard)?
             .areas()?;
-        let mean = features.series().iter().map(|&series| all[series]).sum::<f64>()
+        let mean = features.series_numbers().iter().map(|&series| all[series]).sum::<f64>()
             / features.len() as f64;
-        Some(features.series().iter().map(|&series| all[series] / mean).collect())
+        Some(features.series_numbers().iter().map(|&series| all[series] / mean).collect())
     }
 
     fn embed(
@@ -316,7 +319,7 @@ impl Zoning {
         points: &Points<'_>,
         partition: &Partition,
     ) -> Result<(Vec<Zone>, Vec<usize>)> {
-        let (axis, variables) = (usable.excerpt.axis(), usable.excerpt.variables());
+        let (axis, variables) = (usable.excerpt.axis(), usable.excerpt.variable_count());
         let prototypes = prototypes(&usable.excerpt, partition.labels(), usable.areas)?;
         let representatives = Dispersion::new(points, partition.labels())?.representatives();
         let mut zones = Vec::new();

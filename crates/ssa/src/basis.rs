@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 
 use crate::columns::Columns;
-use crate::pace::Pace;
+
 use crate::vector::{add_scaled, dot, norm, scale};
 
 /// Long vectors are worked on in pieces of this many rows. The size is fixed so that sums do not
@@ -50,27 +50,6 @@ impl Basis {
         MatRef::from_column_major_slice(&self.values, self.dimension, self.len())
     }
 
-    /// As `orthogonalize`, for the next vector of a Lanczos recurrence. Long vectors are checked
-    /// against the whole basis only as often as their measured drift requires.
-    pub(crate) fn orthogonalize_next(&self, vector: &mut [f64], pace: &mut Pace) -> f64 {
-        if self.dimension <= LONG {
-            return self.orthogonalize(vector);
-        }
-        let (len, before, resting) = (self.len(), norm(vector), pace.is_resting());
-        let checked: Vec<usize> =
-            (0..len).filter(|&j| !resting || j < pace.restless || j + 2 >= len).collect();
-        let overlaps = self.subtract_long(vector, &checked, NEGLIGIBLE * before);
-        if !resting {
-            pace.observe(
-                overlaps[..len.saturating_sub(2)].iter().map(|overlap| overlap.abs() / before),
-            );
-        }
-        pace.step += 1;
-        Some(norm(vector))
-            .filter(|&length| length > 0.5 * before)
-            .unwrap_or_else(|| self.orthogonalize(vector))
-    }
-
     /// Removes from `vector` its part in the span, and returns the length of what is left.
     pub(crate) fn orthogonalize(&self, vector: &mut [f64]) -> f64 {
         let mut length = norm(vector);
@@ -86,34 +65,28 @@ impl Basis {
     }
 
     fn subtract_projection(&self, vector: &mut [f64], negligible: f64) {
-        if self.dimension > LONG {
-            self.subtract_long(vector, &Vec::from_iter(0..self.len()), negligible);
+        let vectors = || self.values.chunks_exact(self.dimension);
+        if self.dimension <= LONG {
+            for basis in vectors() {
+                let overlap = dot(basis, vector);
+                if overlap.abs() > negligible {
+                    add_scaled(vector, -overlap, basis);
+                }
+            }
             return;
         }
-        for basis in self.values.chunks_exact(self.dimension) {
-            let overlap = dot(basis, vector);
-            if overlap.abs() > negligible {
-                add_scaled(vector, -overlap, basis);
-            }
-        }
-    }
-
-    /// Subtracts the projection on some of the vectors, and returns the overlaps with them.
-    fn subtract_long(&self, vector: &mut [f64], which: &[usize], negligible: f64) -> Vec<f64> {
-        let pieces = |i: usize| which.iter().map(move |&j| &self.vector(j)[i * PIECE..]);
         let partial: Vec<Vec<f64>> = (vector.par_chunks(PIECE).enumerate())
-            .map(|(i, piece)| pieces(i).map(|basis| dot(basis, piece)).collect())
+            .map(|(i, piece)| vectors().map(|basis| dot(&basis[i * PIECE..], piece)).collect())
             .collect();
         let overlaps: Vec<f64> =
-            (0..which.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
+            (0..self.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
         vector.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| {
             for (basis, overlap) in
-                pieces(i).zip(&overlaps).filter(|(_, overlap)| overlap.abs() > negligible)
+                vectors().zip(&overlaps).filter(|(_, overlap)| overlap.abs() > negligible)
             {
-                add_scaled(piece, -overlap, basis);
+                add_scaled(piece, -overlap, &basis[i * PIECE..]);
             }
         });
-        overlaps
     }
 
     /// Makes `vector` a unit vector orthogonal to the span, which must not be the whole space.

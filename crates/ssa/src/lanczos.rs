@@ -7,7 +7,7 @@ use crate::basis::Basis;
 use crate::correlation::Scratch;
 use crate::embedding::Trajectory;
 use crate::error::Result;
-use crate::pace::Pace;
+
 use crate::ritz::Projection;
 use crate::svd::Triples;
 use crate::vector::{add_scaled, dot, norm, scale};
@@ -77,7 +77,7 @@ struct Lanczos<'a> {
     u: &'a mut Basis,
     v: &'a mut Basis,
     b: Projection,
-    pace: Pace,
+
     /// The unit vector that joins U next, and room for the one that joins V.
     next_u: Vec<f64>,
     next_v: Vec<f64>,
@@ -113,7 +113,7 @@ impl<'a> Lanczos<'a> {
             u,
             v,
             b: Projection::default(),
-            pace: Pace::default(),
+
             next_u,
             next_v: vec![0.0; long],
             capacity,
@@ -205,7 +205,7 @@ impl<'a> Lanczos<'a> {
         if !self.is_complete() {
             self.matrix.multiply(false, &self.next_v, &mut self.next_u);
             add_scaled(&mut self.next_u, -alpha, self.u.vector(j));
-            beta = self.u.orthogonalize_next(&mut self.next_u, &mut self.pace);
+            beta = self.u.orthogonalize(&mut self.next_u);
             self.largest = self.largest.max(beta);
             beta = normalize(self.u, &mut self.next_u, beta, floor, &mut self.draws);
         }
@@ -223,7 +223,7 @@ impl<'a> Lanczos<'a> {
             couplings: (0..keep).map(|i| coupling * ritz.left[(last, i)]).collect(),
             kept: keep,
         };
-        (self.drift, self.pace) = (self.worst_drift, Pace::default());
+        self.drift = self.worst_drift;
         self.locked |= coupling == 0.0;
     }
 

@@ -57,7 +57,7 @@ mod forecast;
 mod grouping;
 mod lanczos;
 mod monte_carlo;
-mod pace;
+
 mod periodogram;
 mod recurrence;
 mod refill;

@@ -14,7 +14,8 @@ pub enum Variant {
     #[default]
     Basic,
     /// Eigenvectors of the Toeplitz matrix of lag products, each divided by N - lag (Vautard and
-    /// Ghil, 1989), sorted by the σ that they give. It suits stationary series; remove the mean first.
+    /// Ghil, 1989), sorted by the σ that they give. A higher rank can therefore bring in one that
+    /// sorts earlier. It suits stationary series; remove the mean first.
     Toeplitz,
     /// Eigentriple 0 is the mean of each row, and the others are the SVD of what is left.
     Centered,

@@ -170,6 +170,11 @@ impl Gap {
             self.references,
             "at least 2",
         )?;
+        require_defined(
+            clusterer.scoring_metric().has_coordinates(),
+            "the gap statistic",
+            "without coordinates",
+        )?;
         let mut ks = checked_ks(&self.ks, points.len())?;
         ks.retain(|&k| k > 1 && k < points.len());
         let observed = self.log_dispersions(points, clusterer, &ks)?;

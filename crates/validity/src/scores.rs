@@ -6,7 +6,7 @@ use isoclime_cluster::{Metric, Points, Space};
 
 use crate::clusters::Clusters;
 use crate::connectivity::{neighbor_rows, penalty};
-use crate::dispersion::Coordinates;
+use crate::dispersion::{Coordinates, Dispersion};
 use crate::error::{Result, if_defined};
 use crate::{dunn, silhouette};
 
@@ -68,7 +68,8 @@ impl Scores {
 
 /// Scores any number of clusterings of the same points, sharing what they have in common.
 ///
-/// Calinski-Harabasz and Davies-Bouldin are Euclidean by definition; the others use the metric.
+/// Calinski-Harabasz and Davies-Bouldin are Euclidean by definition, and undefined under a
+/// precomputed matrix. The others use the metric.
 ///
 /// ```
 /// use isoclime_cluster::{Euclidean, Points};
@@ -83,7 +84,7 @@ impl Scores {
 pub struct Scorer<'a> {
     points: &'a Points<'a>,
     space: Space<'a>,
-    coordinates: Coordinates<'a>,
+    coordinates: Option<Coordinates<'a>>,
     neighbors: Vec<usize>,
 }
 
@@ -98,7 +99,7 @@ impl<'a> Scorer<'a> {
             points,
             neighbors: neighbor_rows(&space)?,
             space,
-            coordinates: Coordinates::new(points)?,
+            coordinates: metric.has_coordinates().then(|| Coordinates::new(points)).transpose()?,
         })
     }
 
@@ -108,14 +109,18 @@ impl<'a> Scorer<'a> {
     /// If there is not one label for each row, or the metric fails.
     pub fn score(&self, labels: &[usize]) -> Result<Scores> {
         let clusters = Clusters::new(labels, self.points.len())?;
-        let dispersion = self.coordinates.dispersion(&clusters);
+        let dispersion =
+            self.coordinates.as_ref().map(|coordinates| coordinates.dispersion(&clusters));
+        let of_means = |index: fn(&Dispersion) -> Result<f64>| {
+            dispersion.as_ref().map_or(Ok(None), |own| if_defined(index(own)))
+        };
         Ok(Scores([
             if_defined(silhouette::in_space(&self.space, self.points, &clusters))?
                 .map(|widths| widths.mean()),
             if_defined(dunn::in_space(&self.space, &clusters))?,
             Some(penalty(&self.neighbors, labels)),
-            if_defined(dispersion.calinski_harabasz())?,
-            if_defined(dispersion.davies_bouldin())?,
+            of_means(Dispersion::calinski_harabasz)?,
+            of_means(Dispersion::davies_bouldin)?,
         ]))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use isoclime_cluster::{ClusterError, Clusterer, Partition, Points};
 
 use crate::clusters::Clusters;
-use crate::dispersion::Coordinates;
+use crate::dispersion::{Coordinates, Dispersion};
 use crate::elbow::elbow;
 use crate::error::{Result, checked_ks, if_defined, require_labels};
 use crate::gap::{Gap, GapCurve};
@@ -45,7 +45,7 @@ pub struct Candidate {
     pub partition: Partition,
     /// Their indices, under the method's metric.
     pub scores: Scores,
-    /// Their Euclidean inertia.
+    /// Their Euclidean inertia; NaN under a precomputed matrix.
     pub inertia: f64,
 }
 
@@ -122,6 +122,9 @@ impl KSelection {
         let (scorer, coordinates) =
             (Scorer::new(&sample, clusterer.scoring_metric())?, Coordinates::new(points)?);
         let total = coordinates.dispersion(&Clusters::new(&vec![0; points.len()], points.len())?);
+        let has_means = clusterer.scoring_metric().has_coordinates();
+        let inertia =
+            |dispersion: &Dispersion| if has_means { dispersion.inertia() } else { f64::NAN };
         let (mut candidates, mut failures, mut curve) =
             (Vec::new(), Vec::new(), vec![(1, total.within())]);
         for (k, fit) in fits {
@@ -141,7 +144,7 @@ impl KSelection {
                     let dispersion =
                         coordinates.dispersion(&Clusters::new(partition.labels(), points.len())?);
                     curve.push((k, dispersion.within()));
-                    candidates.push(Candidate { partition, scores, inertia: dispersion.inertia() });
+                    candidates.push(Candidate { partition, scores, inertia: inertia(&dispersion) });
                 }
                 Err(error) => failures.push((k, error)),
             }
@@ -166,8 +169,8 @@ impl KSelection {
         Ok(KChoice {
             candidates,
             failures,
-            total_inertia: total.inertia(),
-            elbow: elbow(&curve),
+            total_inertia: inertia(&total),
+            elbow: elbow(&curve).filter(|_| has_means),
             gap,
         })
     }

@@ -35,7 +35,8 @@ impl Silhouette {
 }
 
 /// Each row's `(b - a) / max(a, b)`, where a is its mean distance to the rest of its cluster and b
-/// the least such mean to another cluster. A row alone in its cluster gets 0.
+/// the least such mean to another cluster. A row alone in its cluster gets 0, unless its weight of
+/// 2 or more makes it several.
 ///
 /// Weights are frequencies. It takes O(n²) time, or O(n k) under `SquaredEuclidean`, `Cosine` and
 /// `Correlation`, and O(n) memory. MATLAB's default is `SquaredEuclidean`, which scores higher.
@@ -85,7 +86,8 @@ pub(crate) fn in_space(
         for i in span.clone() {
             let (others, (own, b)) = (totals[cluster] - weights[i].min(1.0), distances[i]);
             let a = own / others;
-            let width = if others > 0.0 && a != b { (b - a) / a.max(b) } else { 0.0 };
+            let is_alone = others <= 0.0 || (span.len() == 1 && others < 1.0);
+            let width = if !is_alone && a != b { (b - a) / a.max(b) } else { 0.0 };
             widths[clusters.order[i]] = width;
             sums[cluster] += weights[i] * width;
         }

@@ -207,6 +207,20 @@ fn days_become_months_in_the_files_own_calendar() {
 }
 
 #[test]
+fn undeclared_and_named_marks_are_missing() {
+    // The first cell unpacks to its offset of 100, and then to 100.1.
+    let data = read(&Reader::new().missing(&["100.1"]), &[("grid.nc", Sample::default().bytes())])
+        .unwrap();
+    assert_eq!(values(&data)[..2], [100.0, -1.0]);
+
+    let mut bytes = Sample::default().bytes();
+    let offset = bytes.windows(8).position(|window| window == 100_f64.to_be_bytes()).unwrap();
+    bytes[offset..][..8].copy_from_slice(&(-9999_f64).to_be_bytes());
+    let data = read(&Reader::new(), &[("grid.nc", bytes)]).unwrap();
+    assert!(values(&data)[0] == -1.0 && data.notes()[0].contains("1 marks"));
+}
+
+#[test]
 fn choices_are_listed_and_conflicts_named() {
     let one = |reader: Reader, sample: Sample| read(&reader, &[("grid.nc", sample.bytes())]);
     let levels =

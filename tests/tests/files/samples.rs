@@ -72,8 +72,10 @@ fn aemets_own_files_give_the_zones_of_the_clean_table() {
 #[ignore = "needs the sample files"]
 fn kmeans_on_four_stations_repeats_the_comparison_paper() {
     let table = Reader::new().read_table(&[sample("aemet/four_stations_2004_2010.csv")]).unwrap();
-    let (numbers, names) =
-        (table.numbers(&table.measurements()).unwrap(), table.texts("station").unwrap());
+    let (numbers, names) = (
+        table.numbers(&table.measurements()).unwrap(),
+        table.texts(table.column("station").unwrap()),
+    );
     let stations: Vec<usize> = numbers
         .rows
         .iter()

@@ -200,7 +200,7 @@ fn one_file_a_station_with_sites_and_several_variables() {
     assert_eq!(values(&data), [5.0, 6.0, -1.0, 1.0, 2.0, -1.0, -1.0, 7.0, 8.0, -1.0, 3.0, 4.0]);
     assert_near(&[data.place(0), data.place(1)].concat(), &[1.175, 41.15, -8.25, 42.5], 1e-12);
     assert_eq!(
-        (data.id(0).as_ref(), data.name(0), data.variable_list()[0].unit.as_str()),
+        (data.id(0).as_ref(), data.name(0), data.variables()[0].unit.as_str()),
         ("0016A", Some("Reus"), "°C")
     );
     assert_eq!(data.feature_names()[8], "TMin_mu");
@@ -250,6 +250,28 @@ fn a_first_row_of_gaps_is_data_and_a_row_of_units_is_not() {
     )
     .unwrap();
     assert_eq!((data.count(), data.id(0).as_ref()), (4, "a"));
+}
+
+#[test]
+fn a_year_that_lacks_a_month_has_no_mean() {
+    let months: String = (3..24).map(|month| format!("{},{month}\n", date(month))).collect();
+    let years = text(&Reader::new().step(Step::Year), &format!("date,x\n{months}")).unwrap();
+    assert_eq!(values(&years), [-1.0, 17.5]);
+}
+
+#[test]
+fn merged_ids_in_a_workbook_and_ids_in_another_case_are_one_series() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["id", "year", "x"]).unwrap();
+    sheet
+        .write_column(1, 0, ["a", "", "b", "A"])
+        .unwrap()
+        .write_column(1, 1, [2000, 2001, 2000, 2002])
+        .unwrap()
+        .write_column(1, 2, [1, 2, 3, 4])
+        .unwrap();
+    let data = read(&Reader::new(), &[("book.xlsx", book.save_to_buffer().unwrap())]).unwrap();
+    assert_eq!(values(&data), [1.0, 2.0, 4.0, 3.0, -1.0, -1.0]);
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn every_series_is_used_listed_or_counted() {
     ];
     let features = Extractor::new().start(1931, 1).extract(&monthly(&rows.concat(), 120)).unwrap();
     assert_eq!(
-        (features.series(), features.details(0)[0].filled, features.empty_count()),
+        (features.series_numbers(), features.details(0)[0].filled, features.empty_count()),
         (&[0][..], 23, 1)
     );
     let reasons = [
@@ -195,4 +195,34 @@ fn shifting_the_south_lines_the_seasons_up() {
         0.05,
     );
     assert!(Extractor::new().shift_south(true).extract(&monthly(&values, 360)).is_err());
+}
+
+#[test]
+fn spans_that_no_station_bridges_keep_their_common_trend() {
+    let value = |i: usize| {
+        if (i / 720) % 2 == i % 720 / 360 {
+            climate((i / 720) as f64, 0.3, 5.0, i % 720)
+        } else {
+            f64::NAN
+        }
+    };
+    let values: Vec<f64> = (0..4 * 720).map(value).collect();
+    let prototype = prototypes(&monthly(&values, 720), &[0; 4], None).unwrap();
+    assert_relative(
+        &[Trend::of_annual_means(prototype.axis(), prototype.values()).unwrap().per_decade],
+        &[0.3],
+        1e-3,
+    );
+}
+
+#[test]
+fn series_that_can_never_be_used_do_not_choose_the_period() {
+    let series = grid_series(1776);
+    let value = |i: usize| match (i / 720, i % 720) {
+        (0 | 1, t @ ..360) => series[t],
+        (2.., t @ 360..) if t % 12 > 0 => series[t],
+        _ => f64::NAN,
+    };
+    let values: Vec<f64> = (0..6 * 720).map(value).collect();
+    assert_eq!(Extractor::new().extract(&monthly(&values, 720)).unwrap().series_numbers(), [0, 1]);
 }

@@ -172,3 +172,10 @@ fn hopkins_has_its_known_values() {
     assert_near(&values[..1], &[0.5], 0.02);
     assert!((0.75..1.0).contains(&Hopkins::new().fit(&clouds(2000, 5, 1)).unwrap()));
 }
+
+#[test]
+fn a_lone_row_scores_zero_though_it_weighs_a_little_more_than_one() {
+    let points =
+        Points::from_rows(&[0.0, 2.0, 10.0], 1).unwrap().with_weights(&[0.7, 0.7, 1.6]).unwrap();
+    assert_eq!(silhouette(&points, &[0, 0, 1], Euclidean).unwrap().widths()[2], 0.0);
+}

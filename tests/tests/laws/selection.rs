@@ -157,3 +157,21 @@ fn a_comparison_runs_what_makes_sense_and_notes_the_rest() {
         Err(ValidityError::Cancelled)
     );
 }
+
+#[test]
+fn under_a_precomputed_matrix_only_the_indices_of_distances_vote() {
+    let matrix =
+        Precomputed::new(distance_matrix(&separated(4, 1), &Euclidean).concat(), 120).unwrap();
+    let choice = KSelection::new(2..=6)
+        .fit(&matrix.points(), &KMedoids::default().metric(matrix.clone()))
+        .unwrap();
+    assert!(choice.k() == 4 && choice.has_clusters() && choice.gap().is_none());
+    assert_eq!(
+        [
+            choice.elbow(),
+            choice.best_by(Index::CalinskiHarabasz),
+            choice.best_by(Index::DaviesBouldin)
+        ],
+        [None; 3]
+    );
+}

@@ -204,3 +204,15 @@ fn a_fitted_zoning_assigns_new_series() {
             .is_err()
     );
 }
+
+#[test]
+fn short_series_do_not_turn_noise_into_signal() {
+    let mut values = square(1, [(15.0, 0.1, 0.0); 2]);
+    values.chunks_mut(MONTHS).step_by(2).for_each(|series| series[120..].fill(f64::NAN));
+    let zones = Zoning::new()
+        .extractor(Extractor::new().start(1931, 1).min_coverage(0.1))
+        .k(2)
+        .fit(&monthly(&values, MONTHS))
+        .unwrap();
+    assert!(zones.features().len() == SIDE * SIDE && !zones.exceeds_noise());
+}

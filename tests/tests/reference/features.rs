@@ -20,7 +20,7 @@ fn features_match_to_a_millionth_of_each_columns_spread() {
         let found = scaling.transform(&Points::from_rows(features.values(), 8).unwrap()).unwrap();
         assert_near(found.values(), scaling.transform(&expected).unwrap().values(), 1e-6);
         let places: Vec<f64> = features
-            .series()
+            .series_numbers()
             .iter()
             .flat_map(|&cell| GRID.sites().unwrap().coordinates()[cell])
             .collect();
@@ -31,7 +31,12 @@ fn features_match_to_a_millionth_of_each_columns_spread() {
 
 #[test]
 fn the_papers_recipe_gives_the_zones_that_r_gives() {
-    let zones = Zoning::new().recipe(Recipe::Paper).k(3).fit(&*GRID).unwrap();
+    let zones = Zoning::new()
+        .recipe(Recipe::Paper)
+        .extractor(Extractor::new().start(1931, 1))
+        .k(3)
+        .fit(&*GRID)
+        .unwrap();
     assert_eq!(Partition::from_labels(zones.labels()), paper_zones());
     assert_eq!(zones.iter().map(Zone::size).collect::<Vec<_>>(), [825, 736, 215]);
     let seasons: Vec<f64> =

@@ -16,6 +16,7 @@ use crate::table::{Table, or_dash, rounded};
 /// Beyond this many groups the allocation goes to its file only.
 const MOST_GROUPS: usize = 8;
 const MOST_FIGURES: usize = 12;
+const SHARES: &str = "The percentage of each group's rows in each cluster";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,7 +72,11 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
     );
     console.notes(&notes);
 
-    let (fits, best) = (fit_table(&result, &input)?, best_table(&result));
+    let (fits, best) = (fit_table(&result), best_table(&result));
+    let shares = (1..=MOST_GROUPS)
+        .contains(&input.groups.len())
+        .then(|| allocation_table(&result, &input))
+        .transpose()?;
     if let Some(out) = &args.out {
         let mut folder = OutputFolder::new(out);
         folder.add("comparison.csv", comparison_csv(&result));
@@ -83,6 +88,10 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         report.heading("Every fit");
         report.text(["Higher is better for the silhouette, Dunn, Calinski-Harabasz and the gap; lower for connectivity and Davies-Bouldin. Compare indices only under one metric, and objectives only within one method."]);
         report.table(fits.clone());
+        if let Some(shares) = &shares {
+            report.heading(SHARES);
+            report.table(shares.clone());
+        }
         figures(&mut report, &result, &input)?;
         report.heading("What was left out");
         report.notes(&[&input.notes[..], &notes].concat());
@@ -91,7 +100,8 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
             .finish(format!("The columns were {scale}, and the seed was {seed}."), &mut folder)?;
         console.write(folder, &args.input.tables)?;
     }
-    console.print(format!("{fits}\nThe best k by each index:\n{best}"))
+    let shares = shares.map(|table| format!("\n{SHARES}:\n{table}")).unwrap_or_default();
+    console.print(format!("{fits}{shares}\nThe best k by each index:\n{best}"))
 }
 
 /// Each fit with its sweep and the seconds that it took.
@@ -123,35 +133,43 @@ fn allocation(input: &Rows, partition: &Partition) -> Result<Contingency> {
     )?)
 }
 
-fn fit_table(result: &ComparisonTable, input: &Rows) -> Result<Table> {
-    let groups = if input.groups.len() <= MOST_GROUPS { &input.groups[..] } else { &[] };
+fn fit_names(sweep: &Sweep, fit: &Candidate) -> impl Iterator<Item = String> {
+    [sweep.method.clone(), sweep.metric.clone(), fit.partition.k().to_string()].into_iter()
+}
+
+fn fit_table(result: &ComparisonTable) -> Table {
     let row = |(sweep, fit, seconds): (&Sweep, &Candidate, f64)| {
-        let k = fit.partition.k();
-        let numbers = Index::ALL.iter().map(|&index| fit.scores.get(index)).chain([
-            gap_at(&sweep.choice, k).map(|point| point.gap),
-            fit.partition.objective().map(Objective::value),
-        ]);
-        let shares =
-            allocation(input, &fit.partition)?.row_percentages().into_iter().take(groups.len());
+        let gap = gap_at(&sweep.choice, fit.partition.k()).map(|point| point.gap);
+        let numbers = Index::ALL
+            .iter()
+            .map(|&index| fit.scores.get(index))
+            .chain([gap, fit.partition.objective().map(Objective::value)]);
+        fit_names(sweep, fit)
+            .chain(numbers.map(rounded))
+            .chain([format!("{seconds:.3}")])
+            .collect::<Vec<_>>()
+    };
+    Table::new(
+        ["method", "metric", "k"].into_iter().chain(index_names()).chain([
+            "gap",
+            "objective",
+            "seconds",
+        ]),
+        fits(result).map(row),
+    )
+}
+
+fn allocation_table(result: &ComparisonTable, input: &Rows) -> Result<Table> {
+    let row = |(sweep, fit, _): (&Sweep, &Candidate, f64)| {
+        let shares = allocation(input, &fit.partition)?.row_percentages().into_iter();
         let shares = shares.map(|row| {
             row.iter().map(|percent| format!("{percent:.0}")).collect::<Vec<_>>().join("/")
         });
-        Ok([sweep.method.clone(), sweep.metric.clone(), k.to_string()]
-            .into_iter()
-            .chain(numbers.map(rounded))
-            .chain([format!("{seconds:.3}")])
-            .chain(shares)
-            .collect::<Vec<_>>())
+        Ok(fit_names(sweep, fit).chain(shares).collect::<Vec<_>>())
     };
-    let header = ["method", "metric", "k"]
-        .into_iter()
-        .chain(index_names())
-        .chain(["gap", "objective", "seconds"])
-        .map(String::from);
-    Ok(Table::new(
-        header.chain(groups.iter().map(|group| format!("{group} %"))),
-        fits(result).map(row).collect::<Result<Vec<_>>>()?,
-    ))
+    let header =
+        ["method", "metric", "k"].into_iter().chain(input.groups.iter().map(String::as_str));
+    Ok(Table::new(header, fits(result).map(row).collect::<Result<Vec<_>>>()?))
 }
 
 pub fn gap_vote(choice: &KChoice) -> String {

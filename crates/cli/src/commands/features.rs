@@ -24,7 +24,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
             .map(|excluded| format!(": {} {}", data.id(excluded.series), excluded.reason))
             .unwrap_or_default();
         bail!(
-            "{}: no series is usable over {}{example}; try --from, --to or a lower --min-coverage",
+            "{}: no series is usable over {}{example}; try --from, --to or a lower --min-coverage, and if only some seasons were measured give one value a year",
             args.input.name(),
             features.axis()
         );

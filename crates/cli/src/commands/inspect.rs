@@ -15,7 +15,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let data = args.input.read(console)?;
-    let (axis, variables) = (data.axis(), data.variable_list());
+    let (axis, variables) = (data.axis(), data.variables());
     let (mut rows, mut empty, mut complete, mut missing, mut placed) = (Vec::new(), 0, 0, 0, 0);
     let block = ((1 << 21) / (axis.len() * variables.len())).max(1);
     for start in (0..data.count()).step_by(block) {

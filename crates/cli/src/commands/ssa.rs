@@ -96,6 +96,9 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         let mut folder = OutputFolder::new(out);
         folder.add("components.csv", to_csv(&component_rows(&analysis)));
         folder.add("eigentriples.csv", to_csv(&triples));
+        ["forecast.csv", "forecast.svg", "components.svg"]
+            .into_iter()
+            .for_each(|name| folder.supersede(name));
         forecast.iter().for_each(|rows| folder.add("forecast.csv", to_csv(rows)));
         let mut report =
             Report::new(format!("Singular spectrum analysis of {}, {}", series.name, series.axis));
@@ -120,7 +123,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
 }
 
 fn pick(args: &Args, data: &Dataset) -> Result<Series> {
-    ensure!(data.variables() == 1, "ssa takes one variable; choose it with --var");
+    ensure!(data.variable_count() == 1, "ssa takes one variable; choose it with --var");
     let has_values = |series: &usize| {
         data.series(*series).is_ok_and(|values| values.iter().any(|value| !value.is_nan()))
     };
@@ -154,8 +157,15 @@ fn pick(args: &Args, data: &Dataset) -> Result<Series> {
                 .fill_gaps(&mut filled, Refill::new().tolerance(1e-4))?;
         }
     }
+    if args.input.has_sums() {
+        filled
+            .iter_mut()
+            .zip(&observed)
+            .filter(|(_, own)| own.is_nan())
+            .for_each(|(value, _)| *value = value.max(0.0));
+    }
     Ok(Series {
-        name: format!("{} at {}", data.variable_list()[0].name, full_name(data, index)),
+        name: format!("{} at {}", data.variables()[0].name, full_name(data, index)),
         axis,
         observed,
         filled,
@@ -198,9 +208,12 @@ fn analyze(args: &Args, series: Series, seed: u64) -> Result<Analysis> {
         Ok(peak.filter(|peak| *peak.1 > 0.0).map_or(f64::NAN, |peak| peak.1.recip()))
     };
     let periods = (0..sigma.len()).map(strongest).collect::<Result<_>>()?;
-    let bootstrap = Bootstrap::new(settings.rank(signal.end), signal.clone())
-        .continuation(args.continuation)
-        .seed(seed);
+    let bootstrap = Bootstrap::new(
+        settings.rank(if args.variant == Variant::Toeplitz { sigma.len() } else { signal.end }),
+        signal.clone(),
+    )
+    .continuation(args.continuation)
+    .seed(seed);
     let forecast =
         args.forecast.map(|horizon| bootstrap.forecast(&series.filled, horizon)).transpose()?;
     Ok(Analysis { series, decomposition, signal, periods, forecast })

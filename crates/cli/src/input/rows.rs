@@ -66,7 +66,8 @@ impl RowsArgs {
         );
 
         let (mut groups, mut labels) = (Vec::new(), Vec::new());
-        if let Some(texts) = group.map(|name| table.texts(name)).transpose()? {
+        if let Some(column) = grouping {
+            let texts = table.texts(column);
             let kept: Vec<usize> =
                 (0..rows.len()).filter(|&i| !["", "NA"].contains(&texts[rows[i]])).collect();
             notes.extend((kept.len() < rows.len()).then(|| {
@@ -75,15 +76,8 @@ impl RowsArgs {
             points =
                 points.select(&kept).map_err(|_| anyhow!("{name}: no complete row has a label"))?;
             rows = kept.iter().map(|&i| rows[i]).collect();
-            let partition = Partition::from_labels(rows.iter().map(|&row| texts[row]));
-            (groups, labels) = (
-                partition
-                    .members()
-                    .iter()
-                    .map(|members| texts[rows[members[0]]].to_owned())
-                    .collect(),
-                partition.labels().to_vec(),
-            );
+            let (partition, names) = table.groups(column, &rows);
+            (groups, labels) = (names, partition.labels().to_vec());
         }
         if self.standardize {
             let scaling = Scaling::fit(&points);

@@ -79,6 +79,10 @@ impl SeriesArgs {
         Ok(data)
     }
 
+    pub fn has_sums(&self) -> bool {
+        !self.sum.is_empty()
+    }
+
     /// Every file that is read.
     pub fn files(&self) -> Vec<&PathBuf> {
         self.inputs.iter().chain(&self.sites).collect()
@@ -219,8 +223,12 @@ pub fn feature_notes(args: &FeatureArgs, data: &Dataset, features: &Features) ->
     if features.axis() != data.axis() && args.from.is_none() && args.to.is_none() {
         notes.insert(0, format!("the record spans {}, and {} was chosen to keep most series and values; set another period with --from and --to", data.axis(), features.axis()));
     }
-    let reaches =
-        |side: f64| features.series().iter().any(|&series| side * data.place(series)[1] > 0.0);
+    let reaches = |side: f64| {
+        features.series_numbers().iter().any(|&series| side * data.place(series)[1] > 0.0)
+    };
+    if args.shift_south && reaches(-1.0) {
+        notes.push("southern series were moved half a year earlier, so their January is really July, and they may end early".into());
+    }
     if reaches(1.0) && reaches(-1.0) && !args.shift_south && features.axis().period() > 1 {
         notes.push("the series span both hemispheres, whose seasons are opposite; --shift-south lets like climates on both sides share a zone".into());
     }

@@ -60,7 +60,7 @@ impl Desk {
                 format!(
                     ",{:.2}",
                     f64::from(3 * row)
-                        + 5.0 * (f64::from(t) * 0.5236).sin()
+                        + 5.0 * (f64::from(t) * std::f64::consts::FRAC_PI_6).sin()
                         + f64::from((t + 200 * row).pow(2)).sin()
                 )
             };

@@ -118,3 +118,17 @@ fn a_name_stays_text_in_every_page_figure_and_table() {
     }
     assert!(desk.read("out/zones/zones.csv").contains("\n\"'=<script>"));
 }
+
+#[test]
+fn a_folder_that_is_used_again_holds_one_run() {
+    let desk = Desk::new();
+    desk.write_stations(&["a", "b", "c"]);
+    desk.run(&format!(
+        "isoclime zones {GRID} --k 2 --stability --replicates 1 --out out; touch out/mine.svg"
+    ));
+    desk.run("isoclime zones stations.csv --k 2 --out out");
+    assert_eq!(
+        ["zones.nc", "confidence.svg", "mine.svg"].map(|name| desk.path("out").join(name).exists()),
+        [false, false, true]
+    );
+}

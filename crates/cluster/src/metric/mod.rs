@@ -55,6 +55,12 @@ pub trait Metric: Send + Sync {
         Ok(())
     }
 
+    /// False if rows only name things, so that their means and Euclidean distances mean nothing.
+    /// Indices that need those are then undefined.
+    fn has_coordinates(&self) -> bool {
+        true
+    }
+
     /// The SIMD form that is used in place of [`distance`](Self::distance). Only built-in metrics
     /// have one.
     fn kernel(&self) -> Option<Kernel> {
@@ -89,6 +95,9 @@ macro_rules! forward_metric {
             }
             fn check(&self, points: &Points<'_>) -> Result<(), ClusterError> {
                 (**self).check(points)
+            }
+            fn has_coordinates(&self) -> bool {
+                (**self).has_coordinates()
             }
             fn kernel(&self) -> Option<Kernel> {
                 (**self).kernel()

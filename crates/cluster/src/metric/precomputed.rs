@@ -74,6 +74,10 @@ impl Metric for Precomputed {
         self.index(a).zip(self.index(b)).map_or(f64::NAN, |(i, j)| self.matrix[i * self.len + j])
     }
 
+    fn has_coordinates(&self) -> bool {
+        false
+    }
+
     fn check(&self, points: &Points<'_>) -> Result<()> {
         let reason = "is not a row number of the precomputed matrix; use `Precomputed::points`";
         let row = points.rows().position(|row| self.index(row).is_none());

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::file::File;
+use super::marks::Marks;
 use super::record::{Map, Part, Record};
 use crate::binning::{Binning, combine};
 use crate::error::{Result, content};
@@ -22,6 +23,7 @@ pub(super) struct Loader<'a> {
     pub(super) binning: Binning,
     pub(super) bins: Range<i64>,
     pub(super) sum: bool,
+    pub(super) marks: &'a Marks,
 }
 
 /// Rows and columns.
@@ -154,13 +156,17 @@ impl Loader<'_> {
             for runs in runs.chunks(rayon::current_num_threads()) {
                 let first = |run: &[Map]| run.iter().map(|map| map.index).min().unwrap_or(0);
                 let read = |run: &&[Map]| {
-                    part.read(
+                    let mut slab = part.read(
                         &file,
                         area,
                         first(run)..run.iter().map(|map| map.index + 1).max().unwrap_or(0),
-                    )
+                    )?;
+                    self.marks.blank(&mut slab);
+                    Ok(slab)
                 };
-                for (run, slab) in runs.iter().zip(runs.par_iter().map(read).collect::<Vec<_>>()) {
+                for (run, slab) in
+                    runs.iter().zip(runs.par_iter().map(read).collect::<Vec<Result<_>>>())
+                {
                     let (slab, first) = (slab?, first(run));
                     for map in *run {
                         let (values, at) = (

@@ -4,6 +4,7 @@ mod file;
 mod geography;
 mod layout;
 mod loading;
+mod marks;
 mod record;
 mod time;
 mod writing;
@@ -78,18 +79,23 @@ pub(crate) fn read(
     let (mut variables, mut notes) = (Vec::new(), Vec::new());
     for (i, (record, maps)) in records.iter().zip(&maps).enumerate() {
         let variable = &record.parts[0].variable;
-        let sum = reader.is_sum(&variable.name);
+        let (sum, marks) =
+            (reader.is_sum(&variable.name), marks::Marks::with(&reader.missing_numbers()));
         let report = |share: f64| {
             progress((1000.0 * (i as f64 + share)) as usize, 1000 * records.len())
                 .continue_value()
                 .ok_or_else(|| content(&place, "cancelled"))
         };
-        Loader { record, maps, binning, bins: bins.clone(), sum }.load(
+        Loader { record, maps, binning, bins: bins.clone(), sum, marks: &marks }.load(
             geography.shape,
             &mut store,
             &report,
         )?;
-        notes.extend(binning.note(record.cadence, &variable.name, sum));
+        notes.extend(marks.note(&variable.name).into_iter().chain(binning.note(
+            record.cadence,
+            &variable.name,
+            sum,
+        )));
         variables.push(Variable { name: variable.name.clone(), unit: text(variable, "units") });
     }
     let Geography { sites, grid, ids, description, .. } = geography;

@@ -90,7 +90,7 @@ pub(super) fn is_time(variable: &NcVariable) -> bool {
 /// The calendar, and the moment of each step: the middle of its bounds if it has any, because some
 /// models stamp a month with the first instant of the next.
 pub(super) fn moments(file: &File<'_>, time: &NcVariable) -> Result<(Calendar, Vec<Moment>)> {
-    let (name, mut units) = (text(time, "calendar"), text(time, "units"));
+    let (name, units) = (text(time, "calendar"), text(time, "units"));
     let calendar =
         if name.is_empty() { Some(Calendar::Standard) } else { Calendar::from_name(&name) };
     let calendar = calendar.ok_or_else(|| {
@@ -99,14 +99,11 @@ pub(super) fn moments(file: &File<'_>, time: &NcVariable) -> Result<(Calendar, V
             format!("the calendar {} is not one of the CF calendars", quoted(&name)),
         )
     })?;
-    if units.is_empty() {
-        units = time.name.clone();
-    }
-    let parsed = parse_units(&units, calendar);
+    let parsed = parse_units(if units.is_empty() { &time.name } else { &units }, calendar);
     let parsed = parsed.ok_or_else(|| {
         content(
             file.place(time),
-            format!("the units {} are not like \"days since 1950-01-01\"", quoted(&units)),
+            format!("its units are {}, and must be like \"days since 1950-01-01\"", quoted(&units)),
         )
     })?;
 

@@ -94,7 +94,7 @@ fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Resu
         let mut confidence = vec![f64::NAN; data.count];
         zones
             .features()
-            .series()
+            .series_numbers()
             .iter()
             .zip(stability.confidence())
             .for_each(|(&cell, &share)| confidence[cell] = share);

@@ -49,6 +49,10 @@ pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
         .collect();
     let variables = variables(reader, &records, place)?;
     let (stations, mut series) = group(records, &variables);
+    if layout == super::layouts::BY_COLUMN && stations.len() <= 20 {
+        let names = listing(stations.iter().map(|station| &station.id));
+        notes.push(format!("the columns {names} were read as places; if they are variables, choose among them with --var"));
+    }
     for (v, variable) in variables.iter().enumerate() {
         let values = series
             .iter_mut()
@@ -189,7 +193,7 @@ fn group(records: Pieces, variables: &[Variable]) -> (Vec<Station>, Vec<Pieces>)
     let (mut numbers, mut stations, mut series) =
         (HashMap::new(), Vec::new(), Vec::<Pieces>::new());
     for (file, record) in records {
-        let number = *numbers.entry(record.station.id.clone()).or_insert(stations.len());
+        let number = *numbers.entry(record.station.id.to_lowercase()).or_insert(stations.len());
         if number == stations.len() {
             stations.push(record.station.clone());
             series.resize_with(stations.len() * variables.len(), Vec::new);

@@ -101,7 +101,7 @@ impl<'a> Row<'a> {
             return cell;
         }
         // Quotes are still there if a space came between them and the separator.
-        let padded = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let padded = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0');
         let unquoted = padded
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))

@@ -124,7 +124,7 @@ pub(super) fn take_header(
             matches!(usual, Kind::Number | Kind::Date)
                 && cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
         });
-        is_comment(row) || (fit(row).1 > 0 && !has_digits)
+        is_comment(row) || (!has_digits && (fit(row).1 > 0 || row.get(0).is_empty()))
     };
     let start = found.map_or(first_data, |index| {
         (index + 1..first_data)

@@ -9,11 +9,14 @@ use super::coordinates::place_of;
 use super::header::Kind;
 use super::names::{Role, has_role, key, split_unit};
 use super::sheet::{Sheet, in_order};
+use super::splitting::Format;
 use super::timing::Timing;
 use crate::calendar::Moment;
 use crate::dataset::Variable;
 use crate::error::{Result, ambiguous, content, listing};
 use crate::reader::Reader;
+
+pub(super) const BY_COLUMN: &str = "a table with a series a column";
 
 /// A moment and the line that it came from, which is 0 where a whole record has one line.
 pub(super) type Stamp = (Moment, u32);
@@ -152,10 +155,7 @@ pub(super) fn records(reader: &Reader, sheet: &Sheet) -> Result<(Vec<Record>, &'
                 line: 0,
             })
         };
-        return Ok((
-            in_order(columns.par_iter().map(by_column))?,
-            "a table with a series a column",
-        ));
+        return Ok((in_order(columns.par_iter().map(by_column))?, BY_COLUMN));
     }
     let names = || listing(measured().into_iter().map(|column| &sheet.header[column]));
     match (&reader.variables[..], columns.len()) {
@@ -275,6 +275,14 @@ impl Layout<'_> {
             (HashMap::new(), Vec::<Vec<usize>>::new(), None);
         for (index, row) in self.sheet.cells.rows().enumerate() {
             let identity = columns.map(|column| column.map_or("", |column| row.get(column)));
+            // In a workbook, only the first of some merged cells holds their id.
+            let is_merged = self.sheet.format == Format::Workbook
+                && self.id.is_some()
+                && identity[0].is_empty();
+            let identity =
+                latest.filter(|_| is_merged).map_or(identity, |(above, _): ([&str; 3], usize)| {
+                    [above[0], identity[1], identity[2]]
+                });
             let number = match latest {
                 Some((known, number)) if known == identity => number,
                 _ => *numbers.entry(identity).or_insert(groups.len()),

@@ -19,6 +19,7 @@ pub use dates::DateOrder;
 pub(crate) use dates::parse_time_of_day;
 pub(crate) use names::key;
 pub use numbers::DecimalMark;
+pub(crate) use numbers::SURE_MARKS;
 pub use rows::{NumericColumns, Table};
 
 #[cfg(test)]

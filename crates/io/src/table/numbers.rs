@@ -102,7 +102,7 @@ fn read_unsigned(text: &str) -> Option<Reading> {
 }
 
 /// Numbers that mark a missing value wherever they stand.
-const SURE_MARKS: [f64; 12] = [
+pub(crate) const SURE_MARKS: [f64; 12] = [
     -999.0, -999.9, -999.99, -999.999, -9999.0, -9999.9, -9999.99, -99999.0, -99999.9, -99999.99,
     -999999.0, -999999.9,
 ];

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use isoclime::cluster::Points;
+use isoclime::cluster::{Partition, Points};
 use rayon::prelude::*;
 
 use super::assembly::blank_marks;
@@ -23,7 +23,8 @@ use crate::reader::Reader;
 /// let numbers = table.numbers(&table.measurements())?;
 /// assert_eq!(numbers.points.values(), [6.3, 0.0, 17.5, 9.0]);
 /// assert_eq!(numbers.rows, [0, 2]);
-/// assert_eq!(table.texts("station")?, ["BU", "BU", "AL"]);
+/// let (stations, names) = table.groups(table.column("station")?, &numbers.rows);
+/// assert_eq!((stations.labels(), names[1].as_str()), (&[0, 1][..], "AL"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Table {
@@ -101,13 +102,22 @@ impl Table {
         Some(first.measurements()).filter(|columns| !columns.is_empty()).unwrap_or_else(numeric)
     }
 
-    /// One column's cell in every row.
-    ///
-    /// # Errors
-    /// As [`column`](Self::column).
-    pub fn texts(&self, name: &str) -> Result<Vec<&str>> {
-        let column = self.column(name)?;
-        Ok(self.all().map(|(_, columns, row)| row.get(columns[column])).collect())
+    /// One column's cell in every row; all empty if there is no such column.
+    pub fn texts(&self, column: usize) -> Vec<&str> {
+        self.all()
+            .map(|(_, columns, row)| columns.get(column).map_or("", |&own| row.get(own)))
+            .collect()
+    }
+
+    /// Groups some `rows`, such as those of [`NumericColumns`], by a column's text, whatever its
+    /// case. Gives the groups, and the name of each.
+    pub fn groups(&self, column: usize, rows: &[usize]) -> (Partition, Vec<String>) {
+        let texts = self.texts(column);
+        let text = |row: usize| texts.get(row).copied().unwrap_or("");
+        let groups = Partition::from_labels(rows.iter().map(|&row| text(row).to_lowercase()));
+        let names =
+            groups.members().iter().map(|members| text(rows[members[0]]).to_owned()).collect();
+        (groups, names)
     }
 
     /// Reads some columns as numbers, and leaves out the rows that lack any.

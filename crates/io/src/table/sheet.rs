@@ -24,6 +24,7 @@ pub(super) struct Sheet {
     pub(super) keys: Vec<String>,
     pub(super) cells: Cells,
     pub(super) notes: Vec<String>,
+    pub(super) format: Format,
     /// Whether the numbers show a decimal point and a decimal comma, once that has been asked.
     marks: OnceLock<[bool; 2]>,
     /// The user's marks for missing values, as text and as numbers.
@@ -58,10 +59,7 @@ impl Sheet {
             .map(|mark| [mark == DecimalMark::Point, mark == DecimalMark::Comma])
             .map(OnceLock::from)
             .unwrap_or_default();
-        let missing = (
-            reader.missing.clone(),
-            reader.missing.iter().filter_map(|mark| mark.replace(',', ".").parse().ok()).collect(),
-        );
+        let missing = (reader.missing.clone(), reader.missing_numbers());
         let (stem, keys) =
             (stem.display().to_string(), header.iter().map(|name| key(name)).collect());
         Ok(Self {
@@ -71,6 +69,7 @@ impl Sheet {
             keys,
             cells,
             notes,
+            format,
             marks,
             missing,
             date_order: reader.date_order,

@@ -82,7 +82,10 @@ impl Timing {
         // Station numbers look like years, so a column of dates outranks a header of those.
         let are_years = dated.iter().all(|&column| sheet.header[column].len() == 4);
         match (year, down.or(sheet.role(Role::Date))) {
-            _ if dated.len() >= 3 && !(are_years && (year.is_some() || down.is_some())) => {
+            _ if dated.len() >= 3
+                && !(are_years
+                    && (year.is_some() || down.or(sheet.role(Role::Date)).is_some())) =>
+            {
                 Ok(Self::Header(dated))
             }
             (_, Some(date)) if !reader.undated || holds_dates(&date) => Ok(with_time(date)),

@@ -55,7 +55,7 @@ struct Run<'a> {
 
 /// A variable's unit as people write it.
 pub fn unit(data: &Dataset, variable: usize) -> &str {
-    match data.variable_list()[variable].unit.as_str() {
+    match data.variables()[variable].unit.as_str() {
         "degC" | "deg_C" | "degree_C" | "degrees_C" | "celsius" | "Celsius" | "degree_Celsius"
         | "degrees_Celsius" => "°C",
         "1" => "",
@@ -169,6 +169,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         folder.add("zones.csv", isoclime_io::zones_csv(&data, &zones)?);
         folder.add("prototypes.csv", isoclime_io::prototypes_csv(&data, &zones)?);
         folder.add("summary.json", format!("{:#}\n", summary::build(&run)));
+        folder.supersede("zones.nc");
         if let Some(bytes) = isoclime_io::zones_netcdf(&data, &zones)? {
             folder.add("zones.nc", bytes);
         }
@@ -183,6 +184,6 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
     ]
     .concat();
     let tables: Vec<String> =
-        (0..data.variables()).map(|variable| run.zone_table(variable).to_string()).collect();
+        (0..data.variable_count()).map(|variable| run.zone_table(variable).to_string()).collect();
     console.print(format!("{}\n\n{}\n{}\n", run.title(), tables.join("\n"), sentences.join("\n")))
 }

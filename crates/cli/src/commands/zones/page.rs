@@ -22,8 +22,22 @@ pub(super) fn build(run: &Run<'_>, folder: &mut OutputFolder) -> Result<()> {
     let is_grid = data.sites().is_some_and(|sites| sites.shape().is_some());
     let names: Vec<String> =
         (0..data.count()).filter(|_| !is_grid).map(|series| full_name(data, series)).collect();
-    let is_placed = zones.features().series().iter().any(|&series| !data.place(series)[0].is_nan());
+    let is_placed =
+        zones.features().series_numbers().iter().any(|&series| !data.place(series)[0].is_nan());
     let map = data.sites().filter(|_| is_placed).map(|sites| Map::new(sites).names(&names));
+
+    let features = Features::names_for(12).into_iter().map(|name| format!("feature-1-{name}"));
+    let optional = [
+        "map",
+        "confidence",
+        "choosing-k",
+        "silhouette",
+        "annual-cycles",
+        "monthly-trends",
+        "left-out",
+    ]
+    .map(String::from);
+    features.chain(optional).for_each(|name| folder.supersede(&format!("{name}.svg")));
 
     let mut report = Report::new(run.title());
     report.text(run.warnings());
@@ -34,7 +48,7 @@ pub(super) fn build(run: &Run<'_>, folder: &mut OutputFolder) -> Result<()> {
         ]),
     }
     report.figure("prototypes", plot::prototypes(zones, 0, quantity(run, 0)));
-    (0..data.variables()).for_each(|variable| report.table(run.zone_table(variable)));
+    (0..data.variable_count()).for_each(|variable| report.table(run.zone_table(variable)));
     report.text(run.trend_notes());
     trust(run, map, &mut report)?;
     evidence(run, &mut report)?;
@@ -54,7 +68,7 @@ pub(super) fn build(run: &Run<'_>, folder: &mut OutputFolder) -> Result<()> {
 }
 
 fn quantity<'a>(run: &Run<'a>, variable: usize) -> Quantity<'a> {
-    Quantity { name: &run.data.variable_list()[variable].name, unit: unit(run.data, variable) }
+    Quantity { name: &run.data.variables()[variable].name, unit: unit(run.data, variable) }
 }
 
 fn trust(run: &Run<'_>, map: Option<Map<'_>>, report: &mut Report) -> Result<()> {
@@ -120,7 +134,7 @@ fn evidence(run: &Run<'_>, report: &mut Report) -> Result<()> {
 fn climates(run: &Run<'_>, map: Option<Map<'_>>, report: &mut Report) -> Result<()> {
     let (zones, features) = (run.zones, run.zones.features());
     report.heading("The zones' climates");
-    for variable in 0..run.data.variables() {
+    for variable in 0..run.data.variable_count() {
         let suffix = if variable == 0 { String::new() } else { format!("-{}", variable + 1) };
         if variable > 0 {
             report.figure(
@@ -163,7 +177,7 @@ fn climates(run: &Run<'_>, map: Option<Map<'_>>, report: &mut Report) -> Result<
         ]
     };
     report.table(Table::new(
-        ["zones", "trend/decade", "95% interval", "differ"],
+        ["zones", "trend a decade", "95% interval", "differ"],
         super::summary::trend_differences(zones).take(45).map(row),
     ));
 
@@ -216,7 +230,7 @@ fn left_out(run: &Run<'_>, map: Option<Map<'_>>, report: &mut Report) -> Result<
     report.table(Table::new(["left out", "reason"], excluded));
     let row = |&row: &usize| {
         [
-            full_name(data, features.series()[row]),
+            full_name(data, features.series_numbers()[row]),
             filled(row).to_string(),
             (run.zones.labels()[row] + 1).to_string(),
         ]

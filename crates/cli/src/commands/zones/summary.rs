@@ -10,7 +10,7 @@ use super::Run;
 use crate::report::command_line;
 
 pub(super) fn reason(data: &Dataset, excluded: &Excluded) -> String {
-    match data.variable_list() {
+    match data.variables() {
         [_] => excluded.reason.to_string(),
         several => format!("{} {}", several[excluded.variable].name, excluded.reason),
     }
@@ -87,7 +87,7 @@ pub(super) fn build(run: &Run<'_>) -> Value {
             "stability": zones.stability().map(|stability| stability.jaccard()[i]),
         });
         let profiles = data
-            .variable_list()
+            .variables()
             .iter()
             .zip(zone.profiles())
             .map(|(variable, own)| (&variable.name, profile(own, &features.names())));
@@ -96,7 +96,7 @@ pub(super) fn build(run: &Run<'_>) -> Value {
             .into_iter()
             .flatten()
             .for_each(|(key, value)| fields[key] = value.clone());
-        if data.variables() > 1 {
+        if data.variable_count() > 1 {
             fields["variables"] = profiles.collect();
         }
         fields
@@ -124,7 +124,7 @@ pub(super) fn build(run: &Run<'_>) -> Value {
         "settings": {
             "version": env!("CARGO_PKG_VERSION"),
             "command": command_line(),
-            "variables": data.variable_list().iter().map(|variable| json!({ "name": variable.name, "unit": variable.unit })).collect::<Value>(),
+            "variables": data.variables().iter().map(|variable| json!({ "name": variable.name, "unit": variable.unit })).collect::<Value>(),
             "from": axis.label(0),
             "to": axis.label(axis.len() - 1),
             "period": axis.period(),

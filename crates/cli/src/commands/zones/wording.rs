@@ -25,7 +25,7 @@ pub(super) fn interval(trend: Option<Trend>) -> String {
 impl Run<'_> {
     pub(super) fn title(&self) -> String {
         let variables: Vec<&str> =
-            self.data.variable_list().iter().map(|variable| variable.name.as_str()).collect();
+            self.data.variables().iter().map(|variable| variable.name.as_str()).collect();
         let (features, k) = (self.zones.features(), self.zones.k());
         let kind = match self.zones.k_choice() {
             Some(choice) if !choice.has_clusters() => "No distinct clusters: ",
@@ -65,18 +65,16 @@ impl Run<'_> {
                 .map(|stability| fixed(stability.jaccard()[i]))
                 .into_iter()
                 .chain([full_name(self.data, zone.representative())]);
-            counts.into_iter().chain(season).chain(trend).chain(rest).collect::<Vec<_>>()
+            counts.into_iter().chain(trend).chain(season).chain(rest).collect::<Vec<_>>()
         };
         let share = if self.zones.points().weights().is_some() { "area" } else { "share" };
-        let mean = format!("mean {} {unit}", self.data.variable_list()[variable].name);
+        let mean = format!("mean {} {unit}", self.data.variables()[variable].name);
         let start = ["zone", "series", share, mean.trim()]
             .into_iter()
+            .chain(["trend a decade", "95% interval"])
             .chain(["range", "peak"].into_iter().filter(|_| period > 1));
         Table::new(
-            start
-                .chain(["trend/decade", "95% interval"])
-                .chain(stability.map(|_| "stability"))
-                .chain(["typical series"]),
+            start.chain(stability.map(|_| "stability")).chain(["typical series"]),
             self.zones.iter().enumerate().map(row),
         )
     }
