@@ -20,9 +20,6 @@ pub enum FeatureWeights {
     /// [exceeds noise](Signal::exceeds_noise), all weigh the same, except that one which was
     /// taken out of the data, as the season is from anomalies, gets 0.
     Reliability,
-    /// Its reliability to the fourth power. The zones come back more often, because features that
-    /// are partly noise, as trends and persistence usually are, have almost no say.
-    Strict,
     /// The same for all: the default of [`Recipe::Paper`].
     Equal,
     /// One number for each column of the features. 0 leaves a feature out.
@@ -51,9 +48,9 @@ fn unscaled(features: &Features, recipe: Recipe, areas: Option<&[f64]>) -> Resul
     })
 }
 
-fn by_reliability(signals: &[Signal], power: i32) -> Vec<f64> {
+fn by_reliability(signals: &[Signal]) -> Vec<f64> {
     if signals.iter().any(Signal::exceeds_noise) {
-        return signals.iter().map(|signal| signal.reliability().powi(power)).collect();
+        return signals.iter().map(Signal::reliability).collect();
     }
     let widest = signals.iter().map(Signal::ratio).fold(0.0, f64::max);
     signals.iter().map(|signal| f64::from(signal.ratio() >= REMOVED * widest)).collect()
@@ -77,8 +74,8 @@ impl Embedding {
         let signals: Vec<Signal> =
             spreads.deviations().iter().zip(features.sampling_errors(areas)?).map(signal).collect();
         let mut weights = match rule {
-            FeatureWeights::Reliability => by_reliability(&signals, 1),
-            FeatureWeights::Strict => by_reliability(&signals, 4),
+            FeatureWeights::Reliability => by_reliability(&signals),
+
             FeatureWeights::Equal => vec![1.0; signals.len()],
             FeatureWeights::Custom(own)
                 if own.len() == signals.len()

@@ -74,9 +74,6 @@ fn reliability_weights_make_the_halves_of_the_record_agree() {
     };
     let (weighted, equal) =
         (agreement(FeatureWeights::Reliability), agreement(FeatureWeights::Equal));
-    let strict = agreement(FeatureWeights::Strict);
-    println!(
-        "half-record agreement: {equal:.3} equal, {weighted:.3} by reliability, {strict:.3} strict"
-    );
-    assert!(weighted >= 0.7 && weighted > equal + 0.1 && strict > weighted);
+    println!("half-record agreement: {equal:.3} equal, {weighted:.3} by reliability");
+    assert!(weighted >= 0.7 && weighted > equal + 0.1);
 }

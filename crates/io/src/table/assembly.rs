@@ -307,6 +307,13 @@ fn in_time_order(
 impl Dated {
     /// Fills `out`, which starts at bin `first`.
     fn write(self, binning: Binning, cadence: Cadence, sum: bool, first: i64, out: &mut [f64]) {
+        // As many different months as the axis has are all of its months.
+        if cadence == Cadence::Months(1)
+            && !binning.changes(cadence)
+            && self.values.len() == out.len()
+        {
+            return out.copy_from_slice(&self.values);
+        }
         let known = self.stamps.iter().zip(&self.values).filter(|(_, value)| !value.is_nan());
         let binned = known
             .filter_map(|(stamp, &value)| Some(((binning.bin(stamp.0)? - first) as usize, value)));

@@ -1,5 +1,7 @@
 //! A file's rows as text, compactly.
 
+use rayon::prelude::*;
+
 /// Rows of cells. A large file has several parts, split on different threads.
 #[derive(Default)]
 pub(super) struct Cells {
@@ -26,6 +28,14 @@ pub(super) struct Row<'a> {
 }
 
 impl Part {
+    pub(super) fn with_capacity(bytes: usize, cells: usize, rows: usize) -> Self {
+        Self {
+            text: String::with_capacity(bytes),
+            ends: Vec::with_capacity(cells),
+            rows: Vec::with_capacity(rows),
+        }
+    }
+
     pub(super) fn push<'a>(&mut self, cells: impl IntoIterator<Item = &'a str>, line: usize) {
         for cell in cells {
             self.text.push_str(cell);
@@ -77,11 +87,15 @@ impl Cells {
     }
 
     /// Keeps the rows for which `keep(index, row)` holds.
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, Row<'_>) -> bool) {
-        self.rows = (0..self.len())
-            .filter(|&index| keep(index, self.row(index)))
-            .map(|index| self.rows[index])
-            .collect();
+    pub(super) fn retain(&mut self, keep: impl Fn(usize, Row<'_>) -> bool + Sync) {
+        let kept: Vec<bool> =
+            self.par_rows().enumerate().map(|(index, row)| keep(index, row)).collect();
+        let mut kept = kept.into_iter();
+        self.rows.retain(|_| kept.next() == Some(true));
+    }
+
+    pub(super) fn par_rows(&self) -> impl IndexedParallelIterator<Item = Row<'_>> {
+        (0..self.len()).into_par_iter().map(|index| self.row(index))
     }
 }
 
@@ -91,22 +105,17 @@ impl<'a> Row<'a> {
     }
 
     /// A cell without its padding; empty past the end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(self, column: usize) -> &'a str {
         let Some(&end) = self.ends.get(column) else { return "" };
         let cell = &self.text
             [if column == 0 { self.start } else { self.ends[column - 1] } as usize..end as usize];
         let is_plain = |byte: Option<&u8>| byte.is_none_or(|&byte| (b'#'..=b'z').contains(&byte));
         if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
-            return cell;
+            cell
+        } else {
+            unpadded(cell)
         }
-        // Quotes are still there if a space came between them and the separator.
-        let padded = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0');
-        let unquoted = padded
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-            .filter(|_| cell.starts_with(' '));
-        unquoted.map_or(padded, str::trim)
     }
 
     pub(super) fn cells(
@@ -119,4 +128,14 @@ impl<'a> Row<'a> {
     pub(super) fn extent(self) -> usize {
         self.cells().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
+}
+
+fn unpadded(cell: &str) -> &str {
+    let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0');
+    // Quotes are still there if a space came between them and the separator.
+    let unquoted = trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|_| cell.starts_with(' '));
+    unquoted.map_or(trimmed, str::trim)
 }

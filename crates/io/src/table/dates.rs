@@ -68,6 +68,19 @@ pub(crate) fn parse_time_of_day(text: &str) -> Option<i32> {
 }
 
 pub(super) fn parse(text: &str) -> Option<Date> {
+    parse_iso_day(text).map(Date::Sure).or_else(|| parse_any(text))
+}
+
+/// Long tables have millions of these.
+fn parse_iso_day(text: &str) -> Option<Moment> {
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text.as_bytes() else { return None };
+    let number = |digits: &[u8]| {
+        digits.iter().try_fold(0, |high, &digit| Some(10 * high + char::from(digit).to_digit(10)?))
+    };
+    checked(number(&[y0, y1, y2, y3])?, number(&[m0, m1])?, number(&[d0, d1])?)
+}
+
+fn parse_any(text: &str) -> Option<Date> {
     // The time starts with the digits before the first colon.
     let (date, second) = match text.find(':') {
         Some(colon) => {

@@ -1,5 +1,9 @@
 //! Finding the header among titles, units and notes, and the rows of data below it.
 
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
 use super::cells::{Cells, Row};
 use super::dates;
 use super::names::{has_role, key};
@@ -92,6 +96,8 @@ pub(super) fn take_header(
         (
             row.cells().filter(|&cell| !cell.is_empty()).count()
                 + usize::from(row.get(0).is_empty()),
+            // Units repeat, and names do not.
+            row.cells().collect::<HashSet<_>>().len(),
             roles,
             fit(row).1,
             follows_gap,
@@ -179,13 +185,14 @@ fn require_even_rows(
     format: Format,
     file: &str,
 ) -> Result<()> {
-    let mut lengths: Vec<usize> = cells.rows().map(Row::len).collect();
+    let mut lengths: Vec<u32> = cells.par_rows().map(|row| row.len() as u32).collect();
     let middle = lengths.len() / 2;
-    let usual = *lengths.select_nth_unstable(middle).1;
+    let usual = *lengths.select_nth_unstable(middle).1 as usize;
     let named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     // Some programs drop the empty cells at the end of every row that has them.
     let is_ragged = format == Format::Delimited
-        && lengths.iter().filter(|&&length| length < named).count() > 2.max(lengths.len() / 50);
+        && lengths.iter().filter(|&&length| (length as usize) < named).count()
+            > 2.max(lengths.len() / 50);
     let is_uneven = |row: &Row<'_>| {
         let has_surplus = row.len() > named
             && (named..row.len()).any(|column| {
@@ -195,7 +202,7 @@ fn require_even_rows(
             || (row.len() < named && !is_ragged)
             || (row.len() > usual.max(header.len()) && row.extent() > usual.max(header.len()))
     };
-    if let Some(row) = cells.rows().find(is_uneven) {
+    if let Some(row) = cells.par_rows().find_first(is_uneven) {
         let cause = if row.len() < named {
             "a cell is missing, or the file is cut short"
         } else {

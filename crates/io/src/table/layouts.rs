@@ -274,13 +274,14 @@ impl Layout<'_> {
         let (mut numbers, mut groups, mut latest) =
             (HashMap::new(), Vec::<Vec<usize>>::new(), None);
         for (index, row) in self.sheet.cells.rows().enumerate() {
-            let identity = columns.map(|column| column.map_or("", |column| row.get(column)));
+            let identity = columns.map(|column| column.map(|column| row.get(column)));
             // In a workbook, only the first of some merged cells holds their id.
             let is_merged = self.sheet.format == Format::Workbook
                 && self.id.is_some()
-                && identity[0].is_empty();
-            let identity =
-                latest.filter(|_| is_merged).map_or(identity, |(above, _): ([&str; 3], usize)| {
+                && identity[0].is_some_and(str::is_empty);
+            let identity = latest
+                .filter(|_| is_merged)
+                .map_or(identity, |(above, _): ([Option<&str>; 3], usize)| {
                     [above[0], identity[1], identity[2]]
                 });
             let number = match latest {

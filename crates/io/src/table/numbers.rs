@@ -24,15 +24,23 @@ pub(super) enum Reading {
 const MISSING: &str =
     "na n/a n.a. nan -nan null none nil nd n/d missing m . ? #n/a #nv #n/d #na <na> \\n";
 
-#[inline]
+#[inline(always)]
 pub(super) fn read(cell: &str) -> Reading {
     let bytes = cell.as_bytes();
     let may_group = (5..=8).contains(&bytes.len()) && bytes[bytes.len() - 4] == b'.';
     match fast_float2::parse::<f64, _>(cell) {
         Ok(value) if value.is_finite() && !may_group => Reading::Number(value, None),
+        Ok(value) if (1.0..1000.0).contains(&value.abs()) && is_plain_group(cell) => {
+            Reading::Either(value, (1000.0 * value).round(), DecimalMark::Point)
+        }
         _ if cell.is_empty() => Reading::Missing,
         _ => read_slowly(cell),
     }
+}
+
+/// Three decimals are common enough to be spared the slow way.
+fn is_plain_group(cell: &str) -> bool {
+    !cell.trim_start_matches('-').starts_with(['0', '+']) && !cell.contains(['e', 'E'])
 }
 
 /// The decimal mark that a cell proves.
@@ -197,6 +205,12 @@ mod tests {
                 return Err(TestCaseError::fail("not a number"));
             };
             prop_assert_eq!(value, expected);
+        }
+
+                #[test]
+        fn three_decimals_read_as_they_do_slowly(text in "[-+]?[0-9]{1,4}\\.[0-9][0-9e][0-9]") {
+            let unproved = |reading| if let Number(value, _) = reading { Number(value, None) } else { reading };
+            prop_assert_eq!(unproved(read(&text)), unproved(read_slowly(&text)));
         }
 
         #[test]

@@ -43,6 +43,21 @@ pub(super) fn in_order<T: Send>(
         .map_err(|any| results.find_map_first(Result::err).unwrap_or(any))
 }
 
+/// As [`in_order`] for many small values, which go straight to their places.
+fn fill_in_order<T: Send + Clone>(
+    count: usize,
+    blank: T,
+    read: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let mut values = vec![blank; count];
+    let failure = values
+        .par_iter_mut()
+        .enumerate()
+        .with_min_len(4096)
+        .find_map_first(|(i, value)| read(i).map(|read| *value = read).err());
+    failure.map_or(Ok(values), Err)
+}
+
 impl Sheet {
     pub(super) fn open(reader: &Reader, path: &Path) -> Result<Self> {
         let (file, (mut cells, format)) = (path.display().to_string(), load(reader, path)?);
@@ -134,7 +149,7 @@ impl Sheet {
     }
 
     /// A cell as a number, or NaN if it is empty or says that it is missing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&self, row: Row<'_>, column: usize) -> Result<f64> {
         match numbers::read(row.get(column)) {
             Reading::Number(value, _) => {
@@ -145,6 +160,7 @@ impl Sheet {
         }
     }
 
+    #[inline(never)]
     fn unusual_number(&self, reading: Reading, row: Row<'_>, column: usize) -> Result<f64> {
         let (cell, place) = (row.get(column), || self.place(row.line, column));
         match reading {
@@ -199,12 +215,7 @@ impl Sheet {
     }
 
     pub(super) fn column_numbers(&self, column: usize) -> Result<Vec<f64>> {
-        in_order(
-            (0..self.cells.len())
-                .into_par_iter()
-                .with_min_len(4096)
-                .map(|index| self.number(self.cells.row(index), column)),
-        )
+        fill_in_order(self.cells.len(), 0.0, |index| self.number(self.cells.row(index), column))
     }
 
     /// Reads `count` dates that share one style. `cell(i)` gives the text, line and column of each.
@@ -222,7 +233,7 @@ impl Sheet {
             Some(date) => Ok(date),
             None => Err(refuse(i, "is not a date; write dates like 2005-04-03, 2005-04 or 2005")),
         };
-        let found = in_order((0..count).into_par_iter().with_min_len(4096).map(&read))?;
+        let found = fill_in_order(count, Date::ShortYear, read)?;
         let shown = found.iter().find_map(|date| match date {
             Date::Either(_, None) => Some(DateOrder::DayFirst),
             Date::Either(None, _) => Some(DateOrder::MonthFirst),

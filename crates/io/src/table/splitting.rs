@@ -112,7 +112,9 @@ fn delimited(text: &str, separator: u8) -> Cells {
         (rest, line) = (after, line + count(piece, b'\n'));
     }
     let split = |(piece, before): (&str, usize)| {
-        let (mut part, mut record) = (Part::default(), csv::StringRecord::new());
+        let (separators, lines) = (count(piece, separator), count(piece, b'\n') + 1);
+        let mut part = Part::with_capacity(piece.len() - separators, separators + lines, lines);
+        let mut record = csv::StringRecord::new();
         let mut rows = csv::ReaderBuilder::new()
             .delimiter(separator)
             .has_headers(false)
