@@ -79,7 +79,8 @@ invisible(switch(method,
   },
   gaps = {
     tolerance <- 1e-7 * sd(x)
-    x[(seq_along(x) - 1) %% 97 < 5] <- NA
+    t <- seq_along(x) - 1
+    x[t %% 97 < 10 & 5 * t < 2 * size] <- NA
     with_each_solver(function(solver) {
       shaped <- ssa(x, L = size / 2, neig = 9, svd.method = solver, force.decompose = FALSE)
       igapfill(shaped, groups = list(1:9), tol = tolerance, maxiter = 500)

@@ -91,10 +91,11 @@ fn ssa(criterion: &mut Criterion) {
             ssa.rank(20).decompose_channels(&x.chunks(len).collect::<Vec<_>>())
         });
         time(criterion, &format!("gaps_{len}"), series(len), |x| {
+            // The last three fifths are whole, because Rssa needs a window with no gap.
             let mut gappy: Vec<f64> = x
                 .iter()
                 .enumerate()
-                .map(|(t, &value)| if t % 97 < 5 { f64::NAN } else { value })
+                .map(|(t, &value)| if t % 97 < 10 && 5 * t < 2 * len { f64::NAN } else { value })
                 .collect();
             ssa.rank(9).fill_gaps(&mut gappy, Refill::new().tolerance(1e-7))
         });

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::error::{ClusterError, Result, require_count};
 use crate::kernel::Norm;
 use crate::points::Points;
@@ -116,8 +118,11 @@ impl Frame {
     }
 
     pub(crate) fn apply_all(&self, rows: &[f64]) -> Vec<f64> {
-        let (mut out, width) = (rows.to_vec(), self.dimension());
-        out.chunks_mut(width).zip(rows.chunks(width)).for_each(|(out, row)| self.apply(row, out));
+        let (mut out, width) = (vec![0.0; rows.len()], self.dimension());
+        out.par_chunks_mut(width)
+            .zip(rows.par_chunks(width))
+            .with_min_len(4096)
+            .for_each(|(out, row)| self.apply(row, out));
         out
     }
 
@@ -137,6 +142,18 @@ impl Frame {
             Norm::Squared => distance * self.unit * self.unit,
             _ => distance * self.unit,
         }
+    }
+}
+
+impl Points<'_> {
+    /// The values, shifted and scaled without rounding so that their differences are safe to square,
+    /// and the length in the data's units of 1 in those.
+    ///
+    /// # Errors
+    /// If one value is over 1e140 times the size of most rows.
+    pub fn well_scaled(&self) -> Result<(Vec<f64>, f64)> {
+        let frame = Frame::fit(Kernel { transform: Transform::None, norm: Norm::Squared }, self)?;
+        Ok((frame.apply_all(self.values()), frame.unit))
     }
 }
 

@@ -1,11 +1,15 @@
 //! Principal component analysis.
 
+use std::ops::Range;
+
 use faer::{
     Accum, Mat, MatMut, MatRef, Par,
     diag::Diag,
     dyn_stack::{MemBuffer, MemStack},
     linalg::{matmul::matmul, svd},
 };
+
+use rayon::prelude::*;
 
 use crate::error::{ClusterError, Result, require_count};
 use crate::frame::power_of_two;
@@ -38,39 +42,53 @@ fn multiply(out: &mut [f64], left: MatRef<'_, f64>, right: MatRef<'_, f64>) {
     matmul(out, Accum::Add, left, right, 1.0, Par::Seq);
 }
 
+/// X'X for the rows that `fill` writes. The parts are fixed, so the threads change no digit.
+fn cross_products(
+    len: usize,
+    d: usize,
+    fill: impl Fn(Range<usize>, &mut Vec<f64>) + Sync,
+) -> Vec<f64> {
+    const ROWS: usize = 512;
+    let share = len.div_ceil(8).max(ROWS).max(d);
+    let of_part = |part: usize| {
+        let (mut sums, mut rows, end) = (vec![0.0; d * d], Vec::new(), len.min((part + 1) * share));
+        for start in (part * share..end).step_by(ROWS) {
+            fill(start..end.min(start + ROWS), &mut rows);
+            let rows = MatRef::from_row_major_slice(&rows, rows.len() / d, d);
+            multiply(&mut sums, rows.transpose(), rows);
+        }
+        sums
+    };
+    let parts: Vec<Vec<f64>> = (0..len.div_ceil(share)).into_par_iter().map(of_part).collect();
+    (0..d * d).map(|i| parts.iter().map(|part| part[i]).sum()).collect()
+}
+
 impl Pca {
     /// Finds the axes.
     ///
     /// # Errors
     /// If the factorisation fails, which finite data should never make it do.
     pub fn fit(points: &Points<'_>) -> Result<Self> {
-        const ROWS: usize = 2048;
         let (len, d, mean) = (points.len(), points.dimension(), points.mean());
         let unit = power_of_two(
             points.bounds().iter().map(|(low, high)| 0.5 * high - 0.5 * low).fold(0.0, f64::max),
         );
         let per_unit = 1.0 / (unit * points.degrees_of_freedom().sqrt()).max(f64::MIN_POSITIVE);
-        let centered = |rows: std::ops::Range<usize>| {
-            let mut values = Vec::with_capacity(rows.len() * d);
+        let center = |rows: Range<usize>, out: &mut Vec<f64>| {
+            out.clear();
             for i in rows {
                 let factor = points.weight(i).sqrt() * per_unit;
-                values.extend(
-                    points
-                        .row(i)
-                        .iter()
-                        .zip(&mean)
-                        .map(|(x, mean)| (0.5 * x - 0.5 * mean) * factor * 2.0),
-                );
+                let deviations = points.row(i).iter().zip(&mean);
+                out.extend(deviations.map(|(x, mean)| (0.5 * x - 0.5 * mean) * factor * 2.0));
             }
-            values
         };
         // The covariance is the smaller matrix for tall data, and the data itself for wide.
         let (size, power) = if len > d { (d, 1) } else { (len, 2) };
-        let mut matrix = if len > d { vec![0.0; d * d] } else { centered(0..len) };
-        for start in (0..len).step_by(ROWS).filter(|_| len > d) {
-            let rows = centered(start..len.min(start + ROWS));
-            let rows = MatRef::from_row_major_slice(&rows, rows.len() / d, d);
-            multiply(&mut matrix, rows.transpose(), rows);
+        let mut matrix = Vec::new();
+        if len > d {
+            matrix = cross_products(len, d, center);
+        } else {
+            center(0..len, &mut matrix);
         }
         let (mut values, mut vectors) = (Diag::zeros(size), Mat::zeros(d, size));
         let (thin, none) = (svd::ComputeSvdVectors::Thin, svd::ComputeSvdVectors::No);

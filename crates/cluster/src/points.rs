@@ -125,14 +125,21 @@ impl<'a> Points<'a> {
     pub fn mean(&self) -> Vec<f64> {
         // Summing shares of halved differences keeps digits under an offset and cannot overflow.
         let (first, total) = (self.row(0), self.total_weight());
-        let mut halves = vec![0.0; self.dimension];
-        for (i, row) in self.rows().enumerate() {
-            let share = self.weight(i) / total;
-            for ((half, value), first) in halves.iter_mut().zip(row).zip(first) {
-                *half += share * (0.5 * value - 0.5 * first);
+        const ROWS: usize = 1 << 14;
+        let of_chunk = |(number, chunk): (usize, &[f64])| {
+            let mut halves = vec![0.0; self.dimension];
+            for (row, i) in chunk.chunks_exact(self.dimension).zip(number * ROWS..) {
+                let share = self.weight(i) / total;
+                for ((half, value), first) in halves.iter_mut().zip(row).zip(first) {
+                    *half += share * (0.5 * value - 0.5 * first);
+                }
             }
-        }
-        halves.iter().zip(first).map(|(half, first)| first + half + half).collect()
+            halves
+        };
+        let parts: Vec<Vec<f64>> =
+            self.values.par_chunks(self.dimension * ROWS).enumerate().map(of_chunk).collect();
+        let half = |j: usize| parts.iter().map(|part| part[j]).sum::<f64>();
+        first.iter().enumerate().map(|(j, first)| first + half(j) + half(j)).collect()
     }
 
     /// The least and the greatest value of each column.
@@ -149,7 +156,7 @@ impl<'a> Points<'a> {
             }
             bounds
         };
-        self.values.par_chunks(self.dimension << 15).map(of_chunk).reduce(empty, |mut all, part| {
+        self.values.par_chunks(self.dimension << 13).map(of_chunk).reduce(empty, |mut all, part| {
             all.iter_mut().zip(part).for_each(|(bound, other)| widen(bound, other));
             all
         })

@@ -75,7 +75,6 @@ impl Embedding {
             spreads.deviations().iter().zip(features.sampling_errors(areas)?).map(signal).collect();
         let mut weights = match rule {
             FeatureWeights::Reliability => by_reliability(&signals),
-
             FeatureWeights::Equal => vec![1.0; signals.len()],
             FeatureWeights::Custom(own)
                 if own.len() == signals.len()

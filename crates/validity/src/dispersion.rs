@@ -1,6 +1,6 @@
 //! Sums of squares within and between clusters, and the indices built on them.
 
-use isoclime_cluster::{Points, Space, SquaredEuclidean};
+use isoclime_cluster::Points;
 use rayon::prelude::*;
 
 use crate::clusters::Clusters;
@@ -69,9 +69,8 @@ pub(crate) struct Coordinates<'a> {
 
 impl<'a> Coordinates<'a> {
     pub(crate) fn new(points: &'a Points<'a>) -> Result<Self> {
-        let space = Space::new(points, &SquaredEuclidean)?;
-        let values = space.squared_coordinates().expect("the metric is squared");
-        Ok(Self { points, values, unit: space.length_unit() })
+        let (values, unit) = points.well_scaled()?;
+        Ok(Self { points, values, unit })
     }
 
     pub(crate) fn dispersion(&self, clusters: &Clusters) -> Dispersion {

@@ -24,7 +24,7 @@ pub struct Args {
     /// Make each zone one connected piece, by Ward's linkage among neighbours
     #[arg(long, conflicts_with = "method")]
     contiguous: bool,
-    /// `reliability`,  `equal`, or a list such as mu=1,beta=2 that leaves the rest out [default: by the recipe]
+    /// `reliability`, `equal`, or a list such as mu=1,beta=2 that leaves the rest out [default: by the recipe]
     #[arg(long, value_name = "W")]
     weights: Option<String>,
     /// Measure each zone's stability and each series' confidence on resampled records
@@ -66,7 +66,6 @@ pub fn unit(data: &Dataset, variable: usize) -> &str {
 fn feature_weights(text: &str, names: &[String]) -> Result<FeatureWeights> {
     match text {
         "reliability" => return Ok(FeatureWeights::Reliability),
-
         "equal" => return Ok(FeatureWeights::Equal),
         _ => {}
     }
