@@ -30,6 +30,10 @@ pub(crate) enum Transform {
 }
 
 impl Kernel {
+    pub(crate) fn plain(norm: Norm) -> Self {
+        Self { transform: Transform::None, norm }
+    }
+
     pub(crate) fn is_angular(&self) -> bool {
         matches!(self.transform, Transform::Direction { .. })
     }
@@ -152,7 +156,7 @@ impl Points<'_> {
     /// # Errors
     /// If one value is over 1e140 times the size of most rows.
     pub fn well_scaled(&self) -> Result<(Vec<f64>, f64)> {
-        let frame = Frame::fit(Kernel { transform: Transform::None, norm: Norm::Squared }, self)?;
+        let frame = Frame::fit(Kernel::plain(Norm::Squared), self)?;
         Ok((frame.apply_all(self.values()), frame.unit))
     }
 }

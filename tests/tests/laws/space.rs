@@ -84,6 +84,24 @@ proptest! {
 }
 
 #[test]
+fn means_and_axes_summed_in_parts_equal_the_plain_sums() {
+    let len = 40_001;
+    let weights: Vec<f64> = (0..len).map(|row| (1 + row % 7) as f64).collect();
+    let total: f64 = weights.iter().sum();
+    let points = clouds(len, 3, 1).with_weights(weights).unwrap();
+    let sum = |term: &dyn Fn(usize) -> f64| {
+        (0..len).map(|row| points.weight(row) * term(row)).sum::<f64>()
+    };
+    let pca = Pca::fit(&points).unwrap();
+    let (scores, variances) = (pca.transform(&points, 3).unwrap(), pca.variances());
+    for j in 0..3 {
+        assert_near(&[pca.mean()[j]], &[sum(&|row| points.row(row)[j]) / total], 1e-10);
+        let variance = sum(&|row| scores.row(row)[j].powi(2)) / (total - 1.0);
+        assert_near(&[variances[j]], &[variance], 1e-10 * variances[0]);
+    }
+}
+
+#[test]
 fn samples_draw_in_proportion_to_the_weights() {
     let points = clouds(3000, 2, 1)
         .with_weights((0..3000).map(|row| if row < 1000 { 8.0 } else { 1.0 }).collect::<Vec<_>>())

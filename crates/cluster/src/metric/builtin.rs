@@ -69,16 +69,12 @@ fn differences<'a>(a: &'a [f64], b: &'a [f64]) -> impl Iterator<Item = f64> + 'a
     a.iter().zip(b).map(|(a, b)| (a - b).abs())
 }
 
-fn plain(norm: Norm) -> Option<Kernel> {
-    Some(Kernel { transform: Transform::None, norm })
-}
-
 impl Metric for Euclidean {
     fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
         differences(a, b).fold(0.0, f64::hypot)
     }
     fn kernel(&self) -> Option<Kernel> {
-        plain(Norm::Euclidean)
+        Some(Kernel::plain(Norm::Euclidean))
     }
 }
 
@@ -87,7 +83,7 @@ impl Metric for SquaredEuclidean {
         differences(a, b).map(|difference| difference * difference).sum()
     }
     fn kernel(&self) -> Option<Kernel> {
-        plain(Norm::Squared)
+        Some(Kernel::plain(Norm::Squared))
     }
 }
 
@@ -108,7 +104,7 @@ impl Metric for Cityblock {
         differences(a, b).sum()
     }
     fn kernel(&self) -> Option<Kernel> {
-        plain(Norm::Cityblock)
+        Some(Kernel::plain(Norm::Cityblock))
     }
 }
 
@@ -117,7 +113,7 @@ impl Metric for Chebyshev {
         differences(a, b).fold(0.0, f64::max)
     }
     fn kernel(&self) -> Option<Kernel> {
-        plain(Norm::Chebyshev)
+        Some(Kernel::plain(Norm::Chebyshev))
     }
 }
 
@@ -128,11 +124,11 @@ impl Metric for Minkowski {
         unit * sum.powf(self.0.recip())
     }
     fn kernel(&self) -> Option<Kernel> {
-        plain(match self.0 {
+        Some(Kernel::plain(match self.0 {
             1.0 => Norm::Cityblock,
             2.0 => Norm::Euclidean,
             p => Norm::Minkowski(p),
-        })
+        }))
     }
 }
 

@@ -207,7 +207,7 @@ mod tests {
             prop_assert_eq!(value, expected);
         }
 
-                #[test]
+        #[test]
         fn three_decimals_read_as_they_do_slowly(text in "[-+]?[0-9]{1,4}\\.[0-9][0-9e][0-9]") {
             let unproved = |reading| if let Number(value, _) = reading { Number(value, None) } else { reading };
             prop_assert_eq!(unproved(read(&text)), unproved(read_slowly(&text)));
