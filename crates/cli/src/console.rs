@@ -66,3 +66,15 @@ impl Console {
         Ok(folder.write(inputs, || INTERRUPTED.load(Ordering::Relaxed))?)
     }
 }
+
+/// The folder of `--out`, once it is known that files of these names would cost the user none.
+pub fn claimed_folder(
+    out: Option<&Path>,
+    names: &[&str],
+    inputs: &[impl AsRef<Path>],
+) -> Result<Option<OutputFolder>> {
+    let Some(out) = out else { return Ok(None) };
+    let mut folder = OutputFolder::new(out);
+    folder.claim(names, inputs)?;
+    Ok(Some(folder))
+}

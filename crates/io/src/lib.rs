@@ -25,6 +25,7 @@ mod calendar;
 mod csv_out;
 mod dataset;
 mod error;
+mod ledger;
 mod netcdf;
 mod output;
 mod reader;

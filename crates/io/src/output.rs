@@ -1,19 +1,28 @@
-//! Writing results so that each file is complete or absent.
+//! Writing results so that each file is complete or absent, and none of the user's is touched.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, content, system};
+use crate::ledger::{self, Ledger};
 
 /// Files that are gathered in memory, and then written all or not at all.
 ///
+/// The folder keeps a list of them, `.isoclime-files`. A file is replaced or removed only if it is
+/// on that list and has not changed since.
+///
 /// ```
+/// use isoclime_io::OutputFolder;
+///
 /// let root = tempfile::tempdir()?;
-/// let mut folder = isoclime_io::OutputFolder::new(root.path().join("zones"));
+/// let mut folder = OutputFolder::new(root.path());
 /// folder.add("note.txt", "three zones");
 /// folder.write(&["input.nc"], || false)?;
-/// assert_eq!(std::fs::read_to_string(root.path().join("zones/note.txt"))?, "three zones");
+/// assert_eq!(std::fs::read_to_string(root.path().join("note.txt"))?, "three zones");
+///
+/// std::fs::write(root.path().join("note.txt"), "three zones, checked")?;
+/// assert!(OutputFolder::new(root.path()).claim(&["*.txt"], &["input.nc"]).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -21,6 +30,19 @@ pub struct OutputFolder {
     folder: PathBuf,
     files: Vec<(String, Vec<u8>)>,
     outdated: Vec<String>,
+}
+
+/// Whether `name` fits a pattern in which one `*` stands for any text.
+fn fits(name: &str, pattern: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == pattern,
+    }
+}
+
+fn is_among(path: &Path, inputs: &[impl AsRef<Path>]) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == path))
 }
 
 impl OutputFolder {
@@ -34,54 +56,102 @@ impl OutputFolder {
         self.files.push((name.to_owned(), bytes.into()));
     }
 
-    /// Names a file that an earlier run may have left. Unless this run adds it too, it is removed,
-    /// so that the folder does not mix the results of two runs.
+    /// Names files that an earlier run may have left; one `*` stands for any text. Unless this run
+    /// adds them too, they are removed, so that the folder does not mix the results of two runs.
     pub fn supersede(&mut self, name: &str) {
         self.outdated.push(name.to_owned());
+    }
+
+    /// Checks, before the work starts, that files of these names could be written, and
+    /// [supersedes](Self::supersede) them.
+    ///
+    /// # Errors
+    /// If one is there already, and is one of the `inputs` or not as an earlier run left it.
+    pub fn claim(&mut self, names: &[impl AsRef<str>], inputs: &[impl AsRef<Path>]) -> Result<()> {
+        let present = self.present(names)?;
+        let ledger = Ledger::read(&self.folder)?;
+        for name in &present {
+            self.require_free(name, &ledger, inputs)?;
+        }
+        self.outdated.extend(names.iter().map(|name| name.as_ref().to_owned()));
+        Ok(())
     }
 
     /// Writes every file under a temporary name, and only then gives each its own. `interrupted` is
     /// asked before that last step.
     ///
     /// # Errors
-    /// If a file would replace one of the `inputs`, cannot be written, or `interrupted` says so.
-    /// The folder then holds what it held before.
+    /// As [`claim`](Self::claim), or if a file cannot be written or `interrupted` says so. The
+    /// folder then holds what it held before.
     pub fn write(self, inputs: &[impl AsRef<Path>], interrupted: impl Fn() -> bool) -> Result<()> {
-        let inputs: Vec<PathBuf> =
-            inputs.iter().filter_map(|input| input.as_ref().canonicalize().ok()).collect();
-        for path in self.files.iter().map(|(name, _)| self.folder.join(name)) {
-            if path.is_dir() || path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
-                return Err(content(
-                    path.display(),
-                    "this is an input or a folder, and would be overwritten; choose another folder with --out",
-                ));
-            }
+        let mut ledger = Ledger::read(&self.folder)?;
+        for (name, _) in &self.files {
+            self.require_free(name, &ledger, inputs)?;
         }
+        let mut outdated = self.present(&self.outdated)?;
+        outdated.retain(|name| {
+            let is_written = self.files.iter().any(|(written, _)| written == name);
+            !is_written && self.require_free(name, &ledger, inputs).is_ok()
+        });
+        for (name, bytes) in &self.files {
+            ledger.add(name, bytes);
+        }
+
         let is_new = !self.folder.exists();
         fs::create_dir_all(&self.folder).map_err(system(&self.folder))?;
-        self.stage_and_rename(interrupted).inspect_err(|_| {
-            // This fails, as it should, if the folder has gained anything else.
-            let _ = is_new.then(|| fs::remove_dir(&self.folder));
-        })?;
-        let outdated = self
-            .outdated
-            .iter()
-            .filter(|name| self.files.iter().all(|(written, _)| written != *name))
-            .map(|name| self.folder.join(name));
-        let is_old_result = |path: &PathBuf| {
-            path.is_file() && path.canonicalize().is_ok_and(|path| !inputs.contains(&path))
-        };
-        outdated
-            .filter(is_old_result)
-            .try_for_each(|path| fs::remove_file(&path).map_err(system(&path)))
+        if let Err(error) = self.stage_and_rename(&ledger, interrupted) {
+            if is_new {
+                // This fails, as it should, if the folder has gained anything else.
+                let _ = fs::remove_dir(&self.folder);
+            }
+            return Err(error);
+        }
+        for path in outdated.iter().map(|name| self.folder.join(name)) {
+            fs::remove_file(&path).map_err(system(&path))?;
+        }
+        Ok(())
     }
 
-    fn stage_and_rename(&self, interrupted: impl Fn() -> bool) -> Result<()> {
+    /// The names in the folder that fit any of the patterns, sorted.
+    fn present(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<String>> {
+        let entries = match self.folder.read_dir() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            other => other.map_err(system(&self.folder))?,
+        };
+        let mut names = Vec::new();
+        for entry in entries {
+            let name = entry.map_err(system(&self.folder))?.file_name();
+            let name = name.to_string_lossy();
+            if patterns.iter().any(|pattern| fits(&name, pattern.as_ref())) {
+                names.push(name.into_owned());
+            }
+        }
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    fn require_free(&self, name: &str, ledger: &Ledger, inputs: &[impl AsRef<Path>]) -> Result<()> {
+        let path = self.folder.join(name);
+        let what = if is_among(&path, inputs) {
+            "this is an input"
+        } else if path.symlink_metadata().is_ok() && !ledger.lists(name) {
+            "isoclime has no record of writing this as it is now"
+        } else {
+            return Ok(());
+        };
+        let advice = "move it, or choose another folder";
+        Err(content(path.display(), format!("{what}, and it would be overwritten; {advice}")))
+    }
+
+    fn stage_and_rename(&self, ledger: &Ledger, interrupted: impl Fn() -> bool) -> Result<()> {
         let staging = tempfile::Builder::new()
             .prefix(".isoclime-")
             .tempdir_in(&self.folder)
             .map_err(system(&self.folder))?;
-        for (name, bytes) in &self.files {
+        // The ledger goes first and lists old and new, so it holds wherever a run is killed.
+        let ledger = (ledger::FILE_NAME.to_owned(), ledger.to_bytes());
+        let files = || [&ledger].into_iter().chain(&self.files);
+        for (name, bytes) in files() {
             let write = |mut file: fs::File| file.write_all(bytes).and_then(|()| file.sync_data());
             fs::File::create(staging.path().join(name))
                 .and_then(write)
@@ -90,9 +160,10 @@ impl OutputFolder {
         if interrupted() {
             return Err(content(self.folder.display(), "interrupted, so nothing was written"));
         }
-        self.files.iter().try_for_each(|(name, _)| {
-            fs::rename(staging.path().join(name), self.folder.join(name))
-                .map_err(system(&self.folder.join(name)))
-        })
+        for (name, _) in files() {
+            let path = self.folder.join(name);
+            fs::rename(staging.path().join(name), &path).map_err(system(&path))?;
+        }
+        Ok(())
     }
 }

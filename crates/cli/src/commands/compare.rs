@@ -5,10 +5,10 @@ use anyhow::Result;
 use isoclime::cluster::Objective;
 use isoclime::prelude::*;
 use isoclime::validity::{Candidate, ComparisonTable, KChoice, Sweep};
-use isoclime_io::{CsvWriter, OutputFolder};
+use isoclime_io::CsvWriter;
 use isoclime_plot as plot;
 
-use crate::console::Console;
+use crate::console::{Console, claimed_folder};
 use crate::input::{Rows, RowsArgs, methods, whole_range};
 use crate::report::Report;
 use crate::table::{Table, or_dash, rounded};
@@ -16,6 +16,15 @@ use crate::table::{Table, or_dash, rounded};
 /// Beyond this many groups the allocation goes to its file only.
 const MOST_GROUPS: usize = 8;
 const MOST_FIGURES: usize = 12;
+const FILES: &[&str] = &[
+    "comparison.csv",
+    "allocation.csv",
+    "report.html",
+    "*-k.svg",
+    "*-clusters.svg",
+    "*-allocation.svg",
+    "*-dendrogram.svg",
+];
 const SHARES: &str = "The percentage of each group's rows in each cluster";
 
 #[derive(clap::Args)]
@@ -43,6 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
+    let folder = claimed_folder(args.out.as_deref(), FILES, &args.input.tables)?;
     let input = args.input.read(args.by.as_deref(), console)?;
     let methods = if args.methods.is_empty() { Comparison::DEFAULT_METHODS } else { &args.methods };
     let gap = (args.references > 0).then(|| Gap::default().references(args.references));
@@ -77,8 +87,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         .contains(&input.groups.len())
         .then(|| allocation_table(&result, &input))
         .transpose()?;
-    if let Some(out) = &args.out {
-        let mut folder = OutputFolder::new(out);
+    if let Some(mut folder) = folder {
         folder.add("comparison.csv", comparison_csv(&result));
         folder.add("allocation.csv", allocation_csv(&result, &input)?);
         let mut report =

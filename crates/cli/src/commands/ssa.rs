@@ -4,15 +4,29 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use isoclime::prelude::*;
 use isoclime::ssa::{Bootstrap, Decomposition, Forecast, MonteCarlo, Refill, Variant};
-use isoclime_io::{CsvWriter, Dataset, OutputFolder};
+use isoclime_io::{CsvWriter, Dataset};
 use isoclime_plot::{self as plot, Quantity};
 
-use crate::console::Console;
+use crate::console::{Console, claimed_folder};
 use crate::input::{SeriesArgs, full_name, one_of, whole_range};
 use crate::report::Report;
 use crate::table::{Table, rounded};
 
 const DEFAULT_RANK: usize = 20;
+const FILES: &[&str] = &[
+    "components.csv",
+    "eigentriples.csv",
+    "report.html",
+    "components.svg",
+    "periodogram.svg",
+    "singular-values.svg",
+    "eigenvector-pairs.svg",
+    "eigenvectors.svg",
+    "w-correlations.svg",
+    "elementary-components.svg",
+    "red-noise.svg",
+];
+const FORECAST_FILES: &[&str] = &["forecast.csv", "forecast.svg"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,6 +77,10 @@ struct Analysis {
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
+    let inputs = args.input.files();
+    let forecast_files = FORECAST_FILES.iter().filter(|_| args.forecast.is_some());
+    let files: Vec<&str> = FILES.iter().chain(forecast_files).copied().collect();
+    let folder = claimed_folder(args.out.as_deref(), &files, &inputs)?;
     let data = args.input.read_with(&args.input.reader().undated(true), console)?;
     let series = pick(args, &data).with_context(|| args.input.name())?;
     let gaps = series.observed.iter().filter(|value| value.is_nan()).count();
@@ -92,13 +110,12 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         signal.start + 1,
         signal.end
     );
-    if let Some(out) = &args.out {
-        let mut folder = OutputFolder::new(out);
+    if let Some(mut folder) = folder {
         folder.add("components.csv", to_csv(&component_rows(&analysis)));
         folder.add("eigentriples.csv", to_csv(&triples));
-        ["forecast.csv", "forecast.svg", "components.svg"]
-            .into_iter()
-            .for_each(|name| folder.supersede(name));
+        for name in FORECAST_FILES {
+            folder.supersede(name);
+        }
         forecast.iter().for_each(|rows| folder.add("forecast.csv", to_csv(rows)));
         let mut report =
             Report::new(format!("Singular spectrum analysis of {}, {}", series.name, series.axis));
@@ -111,7 +128,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         )?;
         report.notes(&[data.notes(), &notes].concat());
         report.finish(summary.clone(), &mut folder)?;
-        console.write(folder, &args.input.files())?;
+        console.write(folder, &inputs)?;
     }
     let forecast = forecast.map(|rows| format!("\n{}", readable(&rows))).unwrap_or_default();
     console.print(format!(

@@ -69,6 +69,59 @@ fn an_input_is_never_overwritten() {
     );
 }
 
+const WRITERS: [(&str, &[&str]); 3] = [
+    (
+        "zones data/iberia_tmax_grid.nc --k 2",
+        &["zones.nc", "map.svg", "summary.json", "report.html"],
+    ),
+    ("ssa stations.csv --id a --forecast 2", &["forecast.csv", "components.svg", "report.html"]),
+    ("compare stations.csv --k 2 --methods ward", &["comparison.csv", "ward-euclidean-k.svg"]),
+];
+
+#[test]
+fn a_users_own_file_stops_the_run_before_the_work() {
+    let desk = Desk::new();
+    desk.write_stations(&["a", "b", "c"]);
+    for (command, names) in WRITERS {
+        for name in names {
+            desk.run(&format!("rm -rf out; mkdir out; echo mine > out/{name}"));
+            let output = desk.output(&format!("isoclime {command} --out out"));
+            // The work would have printed its notes first.
+            let message = String::from_utf8_lossy(&output.stderr);
+            assert!(message.starts_with(&format!("error: out/{name}: ")), "{message}");
+            assert_eq!(desk.run("ls -A out; cat out/*"), format!("{name}\nmine\n"));
+        }
+    }
+}
+
+#[test]
+fn a_result_that_the_user_changed_is_neither_replaced_nor_removed() {
+    let desk = Desk::new();
+    desk.write_stations(&["a", "b", "c"]);
+    let ssa = "isoclime ssa stations.csv --id a --out out";
+    desk.run(&format!(
+        "{ssa} --forecast 2; tr 0 1 < out/forecast.csv > edited; cp edited out/forecast.csv"
+    ));
+    assert!(!desk.output(&format!("{ssa} --forecast 2")).status.success());
+    desk.run(ssa);
+    assert!(
+        desk.read("out/forecast.csv") == desk.read("edited")
+            && !desk.path("out/forecast.svg").exists()
+    );
+}
+
+#[test]
+fn a_file_that_the_run_does_not_make_is_left_alone() {
+    let desk = Desk::new();
+    desk.write_stations(&["a", "b", "c"]);
+    desk.run("mkdir out; echo mine | tee out/zones.nc > out/forecast.csv");
+    desk.run(
+        "isoclime zones stations.csv --k 2 --out out; isoclime ssa stations.csv --id a --out out",
+    );
+    assert_eq!(desk.run("cat out/zones.nc out/forecast.csv"), "mine\nmine\n");
+    assert!(desk.path("out/zones.csv").exists());
+}
+
 /// A limit on the size of files fails a write in the middle, as a full disk does.
 #[test]
 fn a_write_that_fails_leaves_the_earlier_results_and_nothing_else() {

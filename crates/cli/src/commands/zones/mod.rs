@@ -8,10 +8,28 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use isoclime::Stage;
 use isoclime::prelude::*;
-use isoclime_io::{Dataset, OutputFolder};
+use isoclime_io::Dataset;
 
-use crate::console::Console;
+use crate::console::{Console, claimed_folder};
 use crate::input::{FeatureArgs, SeriesArgs, assignment, feature_notes, methods, whole_range};
+
+const FILES: &[&str] = &[
+    "zones.csv",
+    "prototypes.csv",
+    "summary.json",
+    "report.html",
+    "map.svg",
+    "confidence.svg",
+    "choosing-k.svg",
+    "clusters.svg",
+    "silhouette.svg",
+    "dendrogram.svg",
+    "left-out.svg",
+    "prototypes*.svg",
+    "annual-cycles*.svg",
+    "monthly-trends*.svg",
+    "feature-*.svg",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,7 +117,13 @@ fn stage_name(stage: Stage) -> &'static str {
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
+    let inputs = args.input.files();
+    let mut folder = claimed_folder(args.out.as_deref(), FILES, &inputs)?;
     let data = args.input.read(console)?;
+    if let Some(folder) = folder.as_mut().filter(|_| data.sites().and_then(Sites::shape).is_some())
+    {
+        folder.claim(&["zones.nc"], &inputs)?;
+    }
     let names = data.feature_names();
     // Under the Euclidean metric a method takes nothing from the points.
     let clusterer =
@@ -161,9 +185,8 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         notes: [data.notes(), &notes].concat(),
         names,
     };
-    if let Some(out) = &args.out {
+    if let Some(mut folder) = folder {
         let _ = console.progress("Writing", 0, 1);
-        let mut folder = OutputFolder::new(out);
         page::build(&run, &mut folder)?;
         folder.add("zones.csv", isoclime_io::zones_csv(&data, &zones)?);
         folder.add("prototypes.csv", isoclime_io::prototypes_csv(&data, &zones)?);
@@ -172,7 +195,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         if let Some(bytes) = isoclime_io::zones_netcdf(&data, &zones)? {
             folder.add("zones.nc", bytes);
         }
-        console.write(folder, &args.input.files())?;
+        console.write(folder, &inputs)?;
     }
     let sentences = [
         run.warnings(),

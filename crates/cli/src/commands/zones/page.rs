@@ -26,19 +26,6 @@ pub(super) fn build(run: &Run<'_>, folder: &mut OutputFolder) -> Result<()> {
         zones.features().series_numbers().iter().any(|&series| !data.place(series)[0].is_nan());
     let map = data.sites().filter(|_| is_placed).map(|sites| Map::new(sites).names(&names));
 
-    let features = Features::names_for(12).into_iter().map(|name| format!("feature-1-{name}"));
-    let optional = [
-        "map",
-        "confidence",
-        "choosing-k",
-        "silhouette",
-        "annual-cycles",
-        "monthly-trends",
-        "left-out",
-    ]
-    .map(String::from);
-    features.chain(optional).for_each(|name| folder.supersede(&format!("{name}.svg")));
-
     let mut report = Report::new(run.title());
     report.text(run.warnings());
     match map {
