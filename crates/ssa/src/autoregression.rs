@@ -22,6 +22,11 @@ pub struct Autocovariance {
 impl Autocovariance {
     /// Estimates lags 1 to `max_lag`, in O(N `max_lag`).
     ///
+    /// ```
+    /// assert_eq!(isoclime_ssa::Autocovariance::new(&[0.0, 4.0, 0.0, 4.0], 2)?.variance(), 4.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the series is not longer than `max_lag`, or a value is not finite.
     pub fn new(series: &[f64], max_lag: usize) -> Result<Self> {
@@ -53,6 +58,13 @@ impl Autocovariance {
 
     /// The coefficients φ of `x[t] = φ₁ x[t-1] + .. + φₚ x[t-p] + noise`, with p = `max_lag`, by
     /// Levinson's recursion in O(p²).
+    ///
+    /// ```
+    /// let wave: Vec<f64> = (0..100_000).map(|t| f64::from(t).sin()).collect();
+    /// let phi = isoclime_ssa::Autocovariance::new(&wave, 2)?.yule_walker();
+    /// assert!((phi[0] - 2.0 * 1_f64.cos()).abs() < 1e-3 && (phi[1] + 1.0).abs() < 1e-3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn yule_walker(&self) -> Vec<f64> {
         let r = &self.correlations;
         let (mut phi, mut earlier, mut unexplained) = (Vec::new(), Vec::new(), 1.0);

@@ -26,6 +26,14 @@ impl Group<'_> {
     ///
     /// The series of groups that share out all eigentriples add up to the original.
     /// Costs O(N log N) for each eigentriple.
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// assert!((ssa.group(1..3)?.average()[3] - wave(3)).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn average(&self) -> Vec<f64> {
         let triples = &self.decomposition.triples;
         let terms = self.indices().iter().map(|&i| Term {

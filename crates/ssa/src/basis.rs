@@ -5,7 +5,6 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 
 use crate::columns::Columns;
-
 use crate::vector::{add_scaled, dot, norm, scale};
 
 /// Long vectors are worked on in pieces of this many rows. The size is fixed so that sums do not
@@ -52,41 +51,17 @@ impl Basis {
 
     /// Removes from `vector` its part in the span, and returns the length of what is left.
     pub(crate) fn orthogonalize(&self, vector: &mut [f64]) -> f64 {
-        let mut length = norm(vector);
-        // A pass that cancels most of the vector leaves mostly its own rounding, so it is repeated.
-        for _ in 0..3 {
-            self.subtract_projection(vector, NEGLIGIBLE * length);
-            let before = std::mem::replace(&mut length, norm(vector));
-            if length > 0.5 * before {
-                return length;
-            }
-        }
-        0.0
+        orthogonalize(&self.values, vector)
     }
 
-    fn subtract_projection(&self, vector: &mut [f64], negligible: f64) {
-        let vectors = || self.values.chunks_exact(self.dimension);
-        if self.dimension <= LONG {
-            for basis in vectors() {
-                let overlap = dot(basis, vector);
-                if overlap.abs() > negligible {
-                    add_scaled(vector, -overlap, basis);
-                }
-            }
-            return;
+    /// Makes vectors that are nearly orthonormal wholly so. Each gives way to those before it.
+    pub(crate) fn straighten(&mut self) {
+        for start in (0..self.values.len()).step_by(self.dimension) {
+            let (earlier, rest) = self.values.split_at_mut(start);
+            let vector = &mut rest[..self.dimension];
+            let length = orthogonalize(earlier, vector);
+            scale(vector, length.recip());
         }
-        let partial: Vec<Vec<f64>> = (vector.par_chunks(PIECE).enumerate())
-            .map(|(i, piece)| vectors().map(|basis| dot(&basis[i * PIECE..], piece)).collect())
-            .collect();
-        let overlaps: Vec<f64> =
-            (0..self.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
-        vector.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| {
-            for (basis, overlap) in
-                vectors().zip(&overlaps).filter(|(_, overlap)| overlap.abs() > negligible)
-            {
-                add_scaled(piece, -overlap, &basis[i * PIECE..]);
-            }
-        });
     }
 
     /// Makes `vector` a unit vector orthogonal to the span, which must not be the whole space.
@@ -104,9 +79,8 @@ impl Basis {
         }
     }
 
-    /// Hands over the vectors, rotated. Long vectors take the memory with them, which saves a copy.
-    pub(crate) fn take(&mut self, weights: MatRef<'_, f64>) -> Columns {
-        self.rotate(weights);
+    /// Hands over the vectors. Long ones take the memory with them, which saves a copy.
+    pub(crate) fn take(&mut self) -> Columns {
         let mut values = if self.dimension > LONG {
             std::mem::take(&mut self.values)
         } else {
@@ -129,6 +103,45 @@ impl Basis {
         );
         self.values.truncate(kept * self.dimension);
     }
+}
+
+/// `span` holds orthonormal vectors of the length of `vector`, end to end.
+fn orthogonalize(span: &[f64], vector: &mut [f64]) -> f64 {
+    let mut length = norm(vector);
+    // A pass that cancels most of the vector leaves mostly its own rounding, so it is repeated.
+    for _ in 0..3 {
+        subtract_projection(span, vector, NEGLIGIBLE * length);
+        let before = std::mem::replace(&mut length, norm(vector));
+        if length > 0.5 * before {
+            return length;
+        }
+    }
+    0.0
+}
+
+fn subtract_projection(span: &[f64], vector: &mut [f64], negligible: f64) {
+    let vectors = span.chunks_exact(vector.len());
+    if vector.len() <= LONG {
+        for basis in vectors {
+            let overlap = dot(basis, vector);
+            if overlap.abs() > negligible {
+                add_scaled(vector, -overlap, basis);
+            }
+        }
+        return;
+    }
+    let partial: Vec<Vec<f64>> = (vector.par_chunks(PIECE).enumerate())
+        .map(|(i, piece)| vectors.clone().map(|basis| dot(&basis[i * PIECE..], piece)).collect())
+        .collect();
+    let overlaps: Vec<f64> =
+        (0..vectors.len()).map(|j| partial.iter().map(|sums| sums[j]).sum()).collect();
+    vector.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| {
+        for (basis, overlap) in vectors.clone().zip(&overlaps) {
+            if overlap.abs() > negligible {
+                add_scaled(piece, -overlap, &basis[i * PIECE..]);
+            }
+        }
+    });
 }
 
 fn for_each_piece(mut matrix: MatMut<'_, f64>, work: impl Fn(usize, MatMut<'_, f64>) + Sync) {

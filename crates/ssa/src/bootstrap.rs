@@ -23,6 +23,7 @@ use crate::ssa::{Plan, Ssa};
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bootstrap {
     ssa: Ssa,
     group: Vec<usize>,
@@ -33,6 +34,16 @@ pub struct Bootstrap {
 }
 
 /// A forecast with a lower and an upper bound at each step.
+///
+/// ```
+/// use isoclime_ssa::{Bootstrap, Ssa};
+///
+/// let series: Vec<f64> = (0..100).map(|t| 10.0 + f64::from(t * t).sin()).collect();
+/// let forecast = Bootstrap::new(Ssa::new(20).rank(1), 0..1).forecast(&series, 1)?;
+/// let width = |[low, high]: [f64; 2]| high - low;
+/// assert!(width(forecast.confidence[0]) < width(forecast.prediction[0]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -106,6 +117,15 @@ impl Bootstrap {
     }
 
     /// Forecasts `horizon` steps.
+    ///
+    /// ```
+    /// use isoclime_ssa::{Bootstrap, Ssa};
+    ///
+    /// let series: Vec<f64> = (0..100).map(|t| 10.0 + f64::from(t * t).sin()).collect();
+    /// let bootstrap = Bootstrap::new(Ssa::new(20).rank(1), 0..1).level(0.8);
+    /// assert!((bootstrap.forecast(&series, 12)?.values[11] - 10.0).abs() < 0.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`Ssa::decompose`] and [`Group::forecast`](crate::Group::forecast), or if a setting is

@@ -11,6 +11,15 @@ use crate::vector::{dot, scale};
 ///
 /// Signs are fixed so that each eigenvector's first entry of any size is positive. Where singular
 /// values are equal, only the space that their vectors span is determined, so group them together.
+///
+/// ```
+/// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+/// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+/// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+/// assert_eq!(ssa.eigenvectors().shape(), (36, 3));
+/// assert!((ssa.singular_values()[0] - 5.0 * 36.0).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Decomposition {
     pub(crate) trajectory: Trajectory,
@@ -68,6 +77,14 @@ impl Decomposition {
 
     /// Each eigentriple's share of the matrix's sum of squares. They add to 1 at full rank, and
     /// are all 0 for a series of zeros.
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// assert!((ssa.contributions()[0] - 25.0 / 25.5).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn contributions(&self) -> Vec<f64> {
         let squares: Vec<f64> = self.trajectory.values.iter().map(|value| value * value).collect();
         let total = dot(&squares, &self.trajectory.cell_counts()).max(f64::MIN_POSITIVE);

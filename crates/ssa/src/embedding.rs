@@ -26,8 +26,16 @@ pub struct Trajectory {
     pub(crate) channels: Vec<Channel>,
     pub(crate) transforms: Arc<Transforms>,
     window: usize,
-    /// While a centred variant is solved: how many means are taken off, rows first, and their size.
-    pub(crate) removed: (usize, f64),
+    pub(crate) centering: Centering,
+}
+
+/// The means that are taken off the matrix while a centred variant is solved.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Centering {
+    pub(crate) rows: bool,
+    pub(crate) columns: bool,
+    /// Their larger singular value, beside which rounding is judged.
+    pub(crate) size: f64,
 }
 
 /// Where one series lies among the values and among the columns.
@@ -51,6 +59,11 @@ pub(crate) fn require_window(window: usize, len: usize) -> Result<()> {
 impl Trajectory {
     /// Embeds a series.
     ///
+    /// ```
+    /// assert_eq!(isoclime_ssa::Trajectory::new(&[1.0; 10], 4)?.columns(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the window is outside `2..series.len()`, or a value is not finite.
     pub fn new(series: &[f64], window: usize) -> Result<Self> {
@@ -59,6 +72,13 @@ impl Trajectory {
 
     /// Embeds several series of any lengths, with their matrices side by side. Scale them first if
     /// they are to count alike. Every series that comes out holds the channels end to end.
+    ///
+    /// ```
+    /// let both = isoclime_ssa::Trajectory::of_channels(&[&[1.0; 3], &[2.0; 5]], 2)?;
+    /// assert_eq!(both.columns(), 2 + 4);
+    /// assert_eq!(both.channel_spans(), [0..3, 3..8]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the window does not fit the shortest, or a value is not finite.
@@ -91,7 +111,7 @@ impl Trajectory {
             Channel { values: span, columns: column - width..column, correlator }
         });
         let channels = channels.collect();
-        Ok(Self { values, unit, channels, transforms, window, removed: (0, 0.0) })
+        Ok(Self { values, unit, channels, transforms, window, centering: Centering::default() })
     }
 
     /// The number of rows, L.
@@ -104,7 +124,8 @@ impl Trajectory {
         self.channels.last().map_or(0, |channel| channel.columns.end)
     }
 
-    /// The number of eigentriples: the shorter side of the matrix.
+    /// The number of eigentriples in its SVD: the shorter side. The other variants may have
+    /// [more](crate::Ssa::max_rank).
     pub fn max_rank(&self) -> usize {
         self.window.min(self.columns())
     }
@@ -122,12 +143,12 @@ impl Trajectory {
                 matrix.col_as_slice_mut(column).copy_from_slice(lagged);
             }
         }
-        if self.removed.0 > 0 {
+        if self.centering.rows {
             let means = self.uncentered_means();
             (0..self.columns())
                 .for_each(|column| add_scaled(matrix.col_as_slice_mut(column), -1.0, &means));
         }
-        if self.removed.0 > 1 {
+        if self.centering.columns {
             (0..self.columns()).for_each(|column| subtract_mean(matrix.col_as_slice_mut(column)));
         }
         matrix
@@ -170,7 +191,7 @@ impl Trajectory {
 
     /// `out = X v`, in units of `self.unit`.
     pub(crate) fn multiply(&self, v: &[f64], out: &mut [f64], scratch: &mut Scratch) {
-        let v = centered_if(self.removed.0 > 0, v);
+        let v = centered_if(self.centering.rows, v);
         let (first, others) = (&self.channels[0], &self.channels[1..]);
         self.correlate(first, &v[first.columns.clone()], out, scratch);
         for channel in others {
@@ -178,18 +199,18 @@ impl Trajectory {
             self.correlate(channel, &v[channel.columns.clone()], &mut part, scratch);
             add_scaled(out, 1.0, &part);
         }
-        if self.removed.0 > 1 {
+        if self.centering.columns {
             subtract_mean(out);
         }
     }
 
     /// `out = X' u`, in units of `self.unit`.
     pub(crate) fn multiply_transposed(&self, u: &[f64], out: &mut [f64], scratch: &mut Scratch) {
-        let u = centered_if(self.removed.0 > 1, u);
+        let u = centered_if(self.centering.columns, u);
         for channel in &self.channels {
             self.correlate(channel, &u, &mut out[channel.columns.clone()], scratch);
         }
-        if self.removed.0 > 0 {
+        if self.centering.rows {
             subtract_mean(out);
         }
     }

@@ -1,4 +1,11 @@
 /// Why a series could not be analysed. Positions count from 0.
+///
+/// ```
+/// use isoclime_ssa::{Ssa, SsaError};
+///
+/// let error = Ssa::new(9).decompose(&[1.0; 5]).unwrap_err();
+/// assert_eq!(error, SsaError::Window { window: 9, len: 5 });
+/// ```
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
@@ -12,7 +19,7 @@ pub enum SsaError {
     /// The window is outside `2..len`.
     #[error("a window of {window} does not fit {len} values: it must be above 1 and below {len}")]
     Window { window: usize, len: usize },
-    /// The rank is 0, or above the shorter side of the trajectory matrix.
+    /// The rank is 0, or above the [number of eigentriples](crate::Ssa::max_rank).
     #[error(
         "rank {rank} is outside 1 to {limit}, the number of eigentriples that this window gives"
     )]

@@ -11,7 +11,21 @@ pub(crate) fn require_horizon(horizon: usize) -> Result<()> {
 }
 
 /// How a series is continued. Both continue a sum of damped cycles and polynomials exactly.
+///
+/// ```
+/// use isoclime_ssa::Continuation;
+///
+/// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// let ssa = isoclime_ssa::Ssa::new(3).rank(1).decompose(&doubling)?;
+/// for continuation in [Continuation::Recurrent, Continuation::Vector] {
+///     assert!((ssa.group([0])?.forecast(1, continuation)?[0] - 64.0).abs() < 1e-9);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Continuation {
     /// Applies the group's [recurrence](Group::recurrence) to its series.
     #[default]

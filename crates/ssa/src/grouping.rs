@@ -4,6 +4,15 @@ use crate::decomposition::Decomposition;
 use crate::error::{Result, SsaError};
 
 /// A set of eigentriples, standing for the sum of their rank-one matrices σ U V'.
+///
+/// ```
+/// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+/// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+/// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+/// let cycle = ssa.group(1..3)?;
+/// assert!((cycle.esprit()?[0].period().abs() - 12.0).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Group<'a> {
     pub(crate) decomposition: &'a Decomposition,
@@ -19,6 +28,15 @@ impl Group<'_> {
 
 impl Decomposition {
     /// Groups eigentriples, given as a range or a list. One that is named twice counts once.
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// assert_eq!(ssa.group([2, 1, 2])?.indices(), [1, 2]);
+    /// assert!(ssa.group([3]).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If an index is not below the [`rank`](Self::rank).
@@ -37,6 +55,14 @@ impl Decomposition {
     }
 
     /// The series that some eigentriples make: [`group`](Self::group), then [`Group::average`].
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// assert!((ssa.reconstruct([0])?[20] - 5.0).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If an index is not below the [`rank`](Self::rank).

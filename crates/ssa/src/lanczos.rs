@@ -7,15 +7,15 @@ use crate::basis::Basis;
 use crate::correlation::Scratch;
 use crate::embedding::Trajectory;
 use crate::error::Result;
-
 use crate::ritz::Projection;
 use crate::svd::Triples;
 use crate::vector::{add_scaled, dot, norm, scale};
 
 /// Lengths below this share of the largest singular value are rounding.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
-/// V stays orthogonal by itself, but for rounding that its recurrence magnifies. It is put right
-/// when the magnification may have reached this.
+/// V stays orthogonal by itself, but for the small overlaps left in U, which its recurrence
+/// magnifies. It is put right when the magnification may have reached this. That keeps V orthogonal
+/// to about 1e-8: enough for the singular values, while the vectors are straightened at the end.
 const MOST_DRIFT: f64 = 2e5;
 const MAX_RESTARTS: usize = 500;
 
@@ -49,8 +49,12 @@ pub(crate) fn solve(
             break;
         }
     }
-    let short = lanczos.u.take(ritz.right.leading(rank));
-    let long = lanczos.v.take(ritz.left.leading(rank));
+    lanczos.u.rotate(ritz.right.leading(rank));
+    lanczos.v.rotate(ritz.left.leading(rank));
+    // What drift V has left lies along the triples of larger values, which come first.
+    lanczos.v.straighten();
+    let short = lanczos.u.take();
+    let long = lanczos.v.take();
     let (left, right) = if lanczos.matrix.turned { (long, short) } else { (short, long) };
     ritz.sigma.truncate(rank);
     Ok(Triples { left, right, ..ritz })
@@ -77,7 +81,6 @@ struct Lanczos<'a> {
     u: &'a mut Basis,
     v: &'a mut Basis,
     b: Projection,
-
     /// The unit vector that joins U next, and room for the one that joins V.
     next_u: Vec<f64>,
     next_v: Vec<f64>,
@@ -113,12 +116,11 @@ impl<'a> Lanczos<'a> {
             u,
             v,
             b: Projection::default(),
-
             next_u,
             next_v: vec![0.0; long],
             capacity,
             tolerance,
-            largest: trajectory.removed.1,
+            largest: trajectory.centering.size,
             drift: 0.0,
             worst_drift: 0.0,
             locked: false,

@@ -33,9 +33,10 @@
 //!
 //! | question | call |
 //! | --- | --- |
-//! | which eigentriples matter? | [`Decomposition::contributions`], [`Periodogram`] |
+//! | which window? | [`Ssa::default_window`] |
+//! | which eigentriples matter? | [`Decomposition::signal_rank`], [`Decomposition::contributions`], [`Periodogram`] |
 //! | which belong together? | [`Decomposition::w_correlations`], [`Decomposition::groups_by_frequency`] |
-//! | what are their periods? | [`Group::esprit`], [`Group::recurrence`] |
+//! | what are their periods? | [`Decomposition::periods`], [`Group::esprit`], [`Group::recurrence`] |
 //! | is a cycle more than red noise? | [`MonteCarlo`] |
 //! | what comes next? | [`Group::forecast`], [`Bootstrap`] |
 //! | what was in the gaps? | [`Ssa::fill_gaps`] |
@@ -43,6 +44,9 @@
 //! | Toeplitz or centred SSA | [`Variant`] |
 //!
 //! Conventions are those of the R package Rssa, except that eigentriples count from 0.
+//!
+//! The cargo feature `serde` stores settings and results. Matrices are faer's, and [`Matrix`]
+//! converts them. The crate's laws are the tests in `tests/laws`.
 
 mod autoregression;
 mod averaging;
@@ -51,13 +55,14 @@ mod bootstrap;
 mod columns;
 mod correlation;
 mod decomposition;
+mod defaults;
 mod embedding;
 mod error;
 mod forecast;
 mod grouping;
 mod lanczos;
+mod matrix;
 mod monte_carlo;
-
 mod periodogram;
 mod recurrence;
 mod refill;
@@ -65,9 +70,17 @@ mod ritz;
 mod separability;
 mod sequential;
 mod ssa;
+#[cfg(feature = "serde")]
+mod storage;
 mod svd;
 mod variants;
 mod vector;
+
+pub use faer;
+#[cfg(feature = "nalgebra")]
+pub use nalgebra;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 
 pub use autoregression::Autocovariance;
 pub use bootstrap::{Bootstrap, Forecast};
@@ -76,6 +89,7 @@ pub use embedding::Trajectory;
 pub use error::SsaError;
 pub use forecast::Continuation;
 pub use grouping::Group;
+pub use matrix::Matrix;
 pub use monte_carlo::{Mode, MonteCarlo, RedNoiseTest};
 pub use periodogram::Periodogram;
 pub use recurrence::{Recurrence, Root};

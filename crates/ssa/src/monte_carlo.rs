@@ -33,6 +33,7 @@ const WIDEST: usize = 4096;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MonteCarlo {
     window: usize,
     replicates: usize,
@@ -41,6 +42,15 @@ pub struct MonteCarlo {
 }
 
 /// The series beside red noise at one frequency.
+///
+/// ```
+/// let value = |t: i32| (0.9 * f64::from(t)).sin() + f64::from(t * t).sin();
+/// let series: Vec<f64> = (0..400).map(value).collect();
+/// let modes = isoclime_ssa::MonteCarlo::new(40).test(&series)?.modes;
+/// let at_cycle = modes.iter().find(|mode| mode.frequency > 0.14).unwrap();
+/// assert!(at_cycle.is_significant() && at_cycle.p_value < 0.05);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -63,6 +73,14 @@ impl Mode {
 }
 
 /// The result of [`MonteCarlo`].
+///
+/// ```
+/// let value = |t: i32| (0.9 * f64::from(t)).sin() + f64::from(t * t).sin();
+/// let series: Vec<f64> = (0..400).map(value).collect();
+/// let test = isoclime_ssa::MonteCarlo::new(40).test(&series)?;
+/// assert!(test.modes.len() == 40 && test.modes.is_sorted_by_key(|mode| mode.frequency));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -126,6 +144,12 @@ impl MonteCarlo {
     }
 
     /// Runs the test.
+    ///
+    /// ```
+    /// let slow: Vec<f64> = (0..400).map(|t| (0.05 * f64::from(t)).sin()).collect();
+    /// assert!(isoclime_ssa::MonteCarlo::new(20).test(&slow)?.persistence > 0.99);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the window is outside `2..series.len()` or above 4,096, a value is not finite, or a

@@ -16,14 +16,19 @@ use crate::error::{Result, require_at_least, require_finite};
 /// # Ok::<(), isoclime_ssa::SsaError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Periodogram {
-    frequencies: Vec<f64>,
-    power: Vec<f64>,
+    pub(crate) frequencies: Vec<f64>,
+    pub(crate) power: Vec<f64>,
 }
 
 impl Periodogram {
     /// Computes the periodogram, in O(len log len).
+    ///
+    /// ```
+    /// assert_eq!(isoclime_ssa::Periodogram::new(&[4.0, 2.0])?.power(), [9.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the series has under two values, or one is not finite.

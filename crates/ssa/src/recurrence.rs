@@ -18,6 +18,14 @@ use crate::vector::{add_scaled, scale};
 const MOST_ROOTS: usize = 4000;
 
 /// A root of a recurrence: one damped cycle, or a trend if it is real and positive.
+///
+/// ```
+/// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// let ssa = isoclime_ssa::Ssa::new(3).rank(1).decompose(&doubling)?;
+/// let root = ssa.group([0])?.esprit()?[0];
+/// assert!((root.modulus - 2.0).abs() < 1e-12 && root.period().is_infinite());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -41,9 +49,18 @@ impl Root {
 }
 
 /// `x[t]` as a weighted sum of the `window - 1` values before it.
+///
+/// ```
+/// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// let ssa = isoclime_ssa::Ssa::new(3).rank(1).decompose(&doubling)?;
+/// let recurrence = ssa.group([0])?.recurrence()?;
+/// let next: f64 = recurrence.coefficients().iter().zip([16.0, 32.0]).map(|(a, x)| a * x).sum();
+/// assert!((next - 64.0).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct Recurrence(Vec<f64>);
+pub struct Recurrence(pub(crate) Vec<f64>);
 
 impl Recurrence {
     /// The weights, that of the oldest value first.
@@ -53,6 +70,13 @@ impl Recurrence {
 
     /// The roots of its polynomial, by falling modulus, in O(window³). As a rule the signal's come
     /// first, and [`Group::esprit`] gives only those.
+    ///
+    /// ```
+    /// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+    /// let ssa = isoclime_ssa::Ssa::new(3).rank(1).decompose(&doubling)?;
+    /// assert!((ssa.group([0])?.recurrence()?.roots()?[0].modulus - 2.0).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the window is above 4,000.
@@ -123,6 +147,13 @@ impl Group<'_> {
     }
 
     /// The least-norm recurrence that every vector in the group's span obeys.
+    ///
+    /// ```
+    /// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+    /// let ssa = isoclime_ssa::Ssa::new(2).rank(1).decompose(&doubling)?;
+    /// assert!((ssa.group([0])?.recurrence()?.coefficients()[0] - 2.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the span leaves the last value free, as that of all eigentriples does.

@@ -1,6 +1,6 @@
 //! The loop that fills gaps from a reconstruction.
 
-use crate::error::{SsaError, require_at_least, require_len};
+use crate::error::{SsaError, require_at_least, require_finite, require_len, require_setting};
 
 /// Fills gaps by reconstructing the series, copying the result into the gaps, and repeating.
 ///
@@ -15,12 +15,22 @@ use crate::error::{SsaError, require_at_least, require_len};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Refill {
     tolerance: f64,
     max_iter: usize,
 }
 
 /// How a [`Refill`] ended.
+///
+/// ```
+/// use isoclime_ssa::{Refill, Ssa};
+///
+/// let mut series = [1.0, 2.0, 4.0, f64::NAN, 16.0, 32.0];
+/// let outcome = Ssa::new(3).rank(1).fill_gaps(&mut series, Refill::new().max_iter(2))?;
+/// assert!(outcome.n_iter == 2 && !outcome.converged);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -58,14 +68,26 @@ impl Refill {
 
     /// Refills the positions in `gaps`, which must hold first guesses. No other value changes.
     ///
+    /// ```
+    /// let mut series = [2.0, 0.0, 4.0];
+    /// let between = |x: &[f64]| Ok::<_, isoclime_ssa::SsaError>(vec![x[0].midpoint(x[2]); 3]);
+    /// isoclime_ssa::Refill::new().run(&mut series, &[1], between)?;
+    /// assert_eq!(series, [2.0, 3.0, 4.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// If a gap lies beyond the series, or `reconstruct` fails or returns another length.
+    /// If a value is not finite, a gap lies beyond the series, the tolerance is negative, or
+    /// `reconstruct` fails or returns another length.
     pub fn run<E: From<SsaError>>(
         &self,
         series: &mut [f64],
         gaps: &[usize],
         mut reconstruct: impl FnMut(&[f64]) -> Result<Vec<f64>, E>,
     ) -> Result<Refilled, E> {
+        require_finite(series)?;
+        let valid = self.tolerance >= 0.0;
+        require_setting(valid, "the tolerance", self.tolerance, "at least 0")?;
         let Some(last) = gaps.iter().max() else {
             return Ok(Refilled { n_iter: 0, converged: true });
         };
@@ -77,7 +99,9 @@ impl Refill {
             let settled = gaps.iter().all(|&gap| {
                 (signal[gap] - series[gap]).abs() <= allowed.max(1e-14 * series[gap].abs())
             });
-            gaps.iter().for_each(|&gap| series[gap] = signal[gap]);
+            for &gap in gaps {
+                series[gap] = signal[gap];
+            }
             if settled {
                 return Ok(Refilled { n_iter, converged: true });
             }

@@ -11,6 +11,15 @@ use crate::vector::normalize_exponent;
 
 impl Decomposition {
     /// The series of each eigentriple on its own.
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// let sum: f64 = ssa.elementary_components().iter().map(|component| component[7]).sum();
+    /// assert!((sum - series[7]).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn elementary_components(&self) -> Vec<Vec<f64>> {
         (0..self.rank()).into_par_iter().map(|i| self.single(i).average()).collect()
     }
@@ -50,6 +59,7 @@ impl Decomposition {
 
     /// `(1 - w) / 2` for each pair of eigentriples, row after row: a distance by which to cluster
     /// them. `isoclime::group_by_w_correlation` does that.
+    #[doc(hidden)]
     pub fn w_dissimilarities(&self) -> Vec<f64> {
         self.w_correlations()
             .col_iter()
@@ -59,6 +69,14 @@ impl Decomposition {
 
     /// A group for each label, in order of first appearance. `labels` has one for each of the
     /// leading eigentriples.
+    ///
+    /// ```
+    /// let wave = |t: i32| (f64::from(t) * std::f64::consts::TAU / 12.0).sin();
+    /// let series: Vec<f64> = (0..71).map(|t| 5.0 + wave(t)).collect();
+    /// let ssa = isoclime_ssa::Ssa::new(36).rank(3).decompose(&series)?;
+    /// assert_eq!(ssa.groups_from_labels(&[7, 4, 4])?[1].indices(), [1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there are more labels than eigentriples.

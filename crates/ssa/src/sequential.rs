@@ -20,8 +20,9 @@ use crate::vector::add_scaled;
 /// assert!((trend[60] + season[60] + stages.residual()[60] - series[60]).abs() < 1e-12);
 /// # Ok::<(), isoclime_ssa::SsaError>(())
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sequential {
     stages: Vec<(Ssa, Vec<usize>)>,
 }
@@ -40,6 +41,15 @@ impl Sequential {
 
     /// Runs the stages.
     ///
+    /// ```
+    /// use isoclime_ssa::{Sequential, Ssa};
+    ///
+    /// let level = Sequential::new().stage(Ssa::new(2), [0]);
+    /// let stages = level.extract(&[6.0, 4.0, 6.0, 4.0, 6.0])?;
+    /// assert!((stages.components()[0][2] - 5.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Ssa::decompose`], or if a group names an eigentriple beyond its stage's rank.
     pub fn extract(&self, series: &[f64]) -> Result<Stages> {
@@ -54,11 +64,19 @@ impl Sequential {
 }
 
 /// The result of [`Sequential`]: components and a residual that add up to the series.
+///
+/// ```
+/// use isoclime_ssa::{Sequential, Ssa};
+///
+/// let stages = Sequential::new().stage(Ssa::new(2), [0]).extract(&[6.0, 4.0, 6.0, 4.0, 6.0])?;
+/// assert!((stages.residual()[1] + 1.0).abs() < 1e-12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Stages {
-    components: Vec<Vec<f64>>,
-    residual: Vec<f64>,
+    pub(crate) components: Vec<Vec<f64>>,
+    pub(crate) residual: Vec<f64>,
 }
 
 impl Stages {

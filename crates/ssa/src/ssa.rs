@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use crate::correlation::Transforms;
 use crate::decomposition::Decomposition;
 use crate::embedding::{Trajectory, require_window};
-use crate::error::{Result, require_at_least, require_len, require_setting};
+use crate::error::{Result, SsaError, require_at_least, require_len, require_setting};
 use crate::lanczos::Workspace;
 use crate::refill::{Refill, Refilled};
 use crate::svd::{DEFAULT_TOLERANCE, Solver, solve};
@@ -13,10 +13,18 @@ use crate::variants::{self, Variant};
 
 const DEFAULT_RANK: usize = 50;
 
-/// Settings for embedding a series and taking its SVD. The [crate's front page](crate) has an
-/// example.
+/// Settings for embedding a series and taking its SVD.
+///
+/// ```
+/// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// let ssa = isoclime_ssa::Ssa::new(3).decompose(&doubling)?;
+/// assert_eq!(ssa.rank(), 3);
+/// assert!(ssa.singular_values()[1] < 1e-12); // a geometric series has rank 1
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ssa {
     window: usize,
     rank: Option<usize>,
@@ -63,7 +71,34 @@ impl Ssa {
         self
     }
 
+    /// The rank at which the components of a series of `len` values add up to it. That is the
+    /// shorter side of the matrix for [`Variant::Basic`], the window for [`Variant::Toeplitz`], and
+    /// up to one more than the shorter side with centring.
+    ///
+    /// ```
+    /// use isoclime_ssa::{Ssa, Variant};
+    ///
+    /// assert_eq!(Ssa::new(8).max_rank(10)?, 3);
+    /// assert_eq!(Ssa::new(8).variant(Variant::Toeplitz).max_rank(10)?, 8);
+    /// assert_eq!(Ssa::new(3).variant(Variant::Centered).max_rank(10)?, 4);
+    /// # Ok::<(), isoclime_ssa::SsaError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the window is outside `2..len`.
+    pub fn max_rank(&self, len: usize) -> Result<usize> {
+        require_window(self.window, len)?;
+        Ok(self.variant.max_rank(self.window, len - self.window + 1))
+    }
+
     /// Decomposes one series.
+    ///
+    /// ```
+    /// let doubling = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+    /// let ssa = isoclime_ssa::Ssa::new(3).rank(1).decompose(&doubling)?;
+    /// assert!((ssa.reconstruct([0])?[5] - 32.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`Trajectory::new`] and [`Trajectory::svd`], or if the tolerance is not in `0..1`.
@@ -105,15 +140,21 @@ impl Ssa {
     /// ```
     ///
     /// # Errors
-    /// As [`decompose`](Self::decompose), or if no value is known. The series is then unchanged.
+    /// As [`decompose`](Self::decompose), or if no value is known or one is infinite. The series is then unchanged.
     pub fn fill_gaps(&self, series: &mut [f64], refill: Refill) -> Result<Refilled> {
-        let (mut plan, mut filled) = (self.plan(series.len())?, series.to_vec());
+        let mut plan = self.plan(series.len())?;
+        if let Some(position) = series.iter().position(|value| value.is_infinite()) {
+            return Err(SsaError::NotFinite { position, value: series[position] });
+        }
+        let mut filled = series.to_vec();
         let gaps: Vec<usize> = (0..series.len()).filter(|&i| series[i].is_nan()).collect();
         let known = series.len() - gaps.len();
         require_at_least(known, 1)?;
         let mean: f64 =
             series.iter().filter(|value| value.is_finite()).map(|value| value / known as f64).sum();
-        gaps.iter().for_each(|&gap| filled[gap] = mean);
+        for &gap in &gaps {
+            filled[gap] = mean;
+        }
         let outcome = refill.run(&mut filled, &gaps, |series| {
             plan.decompose(series).and_then(|ssa| ssa.reconstruct(0..ssa.rank()))
         })?;
@@ -122,6 +163,12 @@ impl Ssa {
     }
 
     /// Prepares for many series of length `len`.
+    ///
+    /// ```
+    /// let mut plan = isoclime_ssa::Ssa::new(2).plan(5)?;
+    /// assert!(plan.decompose(&[1.0; 5]).is_ok() && plan.decompose(&[1.0; 6]).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the window is outside `2..len`, or the tolerance is not in `0..1`.
@@ -163,6 +210,12 @@ pub struct Plan {
 impl Plan {
     /// Embeds a series, as [`Trajectory::new`] does.
     ///
+    /// ```
+    /// let mut plan = isoclime_ssa::Ssa::new(2).plan(5)?;
+    /// assert_eq!(plan.embed(&[1.0, 3.0, 1.0, 3.0, 1.0])?.project(&[1.0, 1.0])?, [2.0; 5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the series does not have the planned length, or a value is not finite.
     pub fn embed(&mut self, series: &[f64]) -> Result<Trajectory> {
@@ -173,6 +226,14 @@ impl Plan {
 
     /// Decomposes a series, as [`Ssa::decompose`] does.
     ///
+    /// ```
+    /// let settings = isoclime_ssa::Ssa::new(2);
+    /// let series = [1.0, 4.0, 2.0, 8.0];
+    /// let planned = settings.plan(4)?.decompose(&series)?;
+    /// assert_eq!(planned.singular_values(), settings.decompose(&series)?.singular_values());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`embed`](Self::embed) and [`Trajectory::svd`].
     pub fn decompose(&mut self, series: &[f64]) -> Result<Decomposition> {
@@ -182,7 +243,8 @@ impl Plan {
 
     fn solve(&mut self, mut trajectory: Trajectory) -> Result<Decomposition> {
         let Ssa { rank, solver, variant, tolerance, .. } = self.ssa;
-        let rank = rank.unwrap_or(DEFAULT_RANK.min(trajectory.max_rank()));
+        let max_rank = variant.max_rank(trajectory.window(), trajectory.columns());
+        let rank = rank.unwrap_or(DEFAULT_RANK.min(max_rank));
         let mut solve = |matrix: &Trajectory, rank: usize| {
             solve(matrix, rank, solver, tolerance, &mut self.workspace)
         };

@@ -18,8 +18,20 @@ pub(crate) const DEFAULT_TOLERANCE: f64 = 1e-10;
 const MEMORY_LIMIT: usize = 1 << 30;
 
 /// How the eigentriples are computed. Both solvers give the same answer.
+///
+/// ```
+/// use isoclime_ssa::{Solver, Ssa};
+///
+/// let series: Vec<f64> = (0..90).map(|t| f64::from(t * t).sin()).collect();
+/// let dense = Ssa::new(30).rank(2).solver(Solver::Dense).decompose(&series)?;
+/// let truncated = Ssa::new(30).rank(2).solver(Solver::Truncated).decompose(&series)?;
+/// assert!((dense.singular_values()[1] - truncated.singular_values()[1]).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Solver {
     /// [`Truncated`](Self::Truncated), unless over a third of all eigentriples are wanted.
     #[default]
@@ -42,6 +54,14 @@ pub(crate) struct Triples {
 
 impl Trajectory {
     /// Computes the leading `rank` eigentriples.
+    ///
+    /// ```
+    /// use isoclime_ssa::{Solver, Trajectory};
+    ///
+    /// let ssa = Trajectory::new(&[3.0; 7], 4)?.svd(1, Solver::Auto)?;
+    /// assert!((ssa.singular_values()[0] - 12.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If `rank` is 0 or above [`max_rank`](Self::max_rank), the solver would need over 8 GiB, or

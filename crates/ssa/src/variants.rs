@@ -1,14 +1,26 @@
 //! Other ways to get eigentriples than the plain SVD.
 
 use crate::columns::Columns;
-use crate::embedding::Trajectory;
+use crate::embedding::{Centering, Trajectory};
 use crate::error::{Result, SsaError};
-use crate::svd::Triples;
+use crate::svd::{Triples, require_rank};
 use crate::vector::{dot, norm, scale, subtract_mean};
 
-/// Which decomposition of the trajectory matrix to take.
+/// Which decomposition of the trajectory matrix to take. At its [full rank](crate::Ssa::max_rank),
+/// each one's components add up to the series.
+///
+/// ```
+/// use isoclime_ssa::{Ssa, Variant};
+///
+/// let line: Vec<f64> = (0..20).map(|t| 3.0 + 0.5 * f64::from(t)).collect();
+/// let ssa = Ssa::new(8).variant(Variant::DoubleCentered).decompose(&line)?;
+/// assert!((ssa.reconstruct(0..2)?[19] - 12.5).abs() < 1e-12);
+/// # Ok::<(), isoclime_ssa::SsaError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Variant {
     /// Its SVD.
     #[default]
@@ -25,12 +37,15 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// The number of eigentriples that are means.
-    pub(crate) fn means(self) -> usize {
+    /// The number of eigentriples that together give back a matrix of this shape.
+    pub(crate) fn max_rank(self, window: usize, columns: usize) -> usize {
         match self {
-            Self::Basic | Self::Toeplitz => 0,
-            Self::Centered => 1,
-            Self::DoubleCentered => 2,
+            Self::Basic => window.min(columns),
+            // Its eigenvectors are not fitted to the columns, so all are needed to span them.
+            Self::Toeplitz => window,
+            // Each mean is one eigentriple more, and takes a dimension from one side of the rest.
+            Self::Centered => 1 + window.min(columns - 1),
+            Self::DoubleCentered => 1 + window.min(columns),
         }
     }
 }
@@ -38,8 +53,11 @@ impl Variant {
 /// Takes the leading triples of a matrix.
 pub(crate) type Solve<'a> = &'a mut dyn FnMut(&Trajectory, usize) -> Result<Triples>;
 
-/// A singular value with its left and right vector.
-type Triple = (f64, Vec<f64>, Vec<f64>);
+struct Triple {
+    sigma: f64,
+    left: Vec<f64>,
+    right: Vec<f64>,
+}
 
 /// Makes `vector` a unit vector, unless it is zero, and returns its length.
 fn split_length(mut vector: Vec<f64>) -> (f64, Vec<f64>) {
@@ -49,10 +67,12 @@ fn split_length(mut vector: Vec<f64>) -> (f64, Vec<f64>) {
 }
 
 fn assemble(triples: &[Triple], converged: bool) -> Triples {
+    let first = &triples[0];
+    let count = triples.len();
     Triples {
-        sigma: triples.iter().map(|triple| triple.0).collect(),
-        left: Columns::from_fn(triples[0].1.len(), triples.len(), |row, i| triples[i].1[row]),
-        right: Columns::from_fn(triples[0].2.len(), triples.len(), |row, i| triples[i].2[row]),
+        sigma: triples.iter().map(|triple| triple.sigma).collect(),
+        left: Columns::from_fn(first.left.len(), count, |row, i| triples[i].left[row]),
+        right: Columns::from_fn(first.right.len(), count, |row, i| triples[i].right[row]),
         converged,
     }
 }
@@ -63,43 +83,44 @@ pub(crate) fn decompose(
     rank: usize,
     solve: Solve<'_>,
 ) -> Result<Triples> {
-    crate::svd::require_rank(rank, trajectory.max_rank())?;
+    require_rank(rank, variant.max_rank(trajectory.window(), trajectory.columns()))?;
     match variant {
         Variant::Basic => solve(trajectory, rank),
         _ if trajectory.channels.len() > 1 => Err(SsaError::SingleChannel),
         Variant::Toeplitz => toeplitz(trajectory, rank, solve),
-        Variant::Centered | Variant::DoubleCentered => {
-            centered(trajectory, variant.means(), rank, solve)
-        }
+        Variant::Centered => centered(trajectory, false, rank, solve),
+        Variant::DoubleCentered => centered(trajectory, true, rank, solve),
     }
 }
 
 fn centered(
     trajectory: &mut Trajectory,
-    means: usize,
+    columns_too: bool,
     rank: usize,
     solve: Solve<'_>,
 ) -> Result<Triples> {
     let constant = |len: usize| vec![(len as f64).sqrt().recip(); len];
-    let (flat_left, flat_right) = (constant(trajectory.window()), constant(trajectory.columns()));
-    let (sigma, left) = split_length(trajectory.product(&flat_right));
-    let mut triples = vec![(sigma, left, flat_right)];
-    if means == 2 {
-        let mut column_means = trajectory.transposed_product(&flat_left);
+    let right = constant(trajectory.columns());
+    let (sigma, left) = split_length(trajectory.product(&right));
+    let mut triples = vec![Triple { sigma, left, right }];
+    if columns_too {
+        let left = constant(trajectory.window());
+        let mut column_means = trajectory.transposed_product(&left);
         subtract_mean(&mut column_means);
         let (sigma, right) = split_length(column_means);
-        triples.push((sigma, flat_left, right));
+        triples.push(Triple { sigma, left, right });
     }
-    if rank <= means {
+    if rank <= triples.len() {
         return Ok(assemble(&triples[..rank], true));
     }
-    trajectory.removed = (means, triples.iter().map(|triple| triple.0).fold(0.0, f64::max));
-    let rest = solve(trajectory, rank - means)?;
-    trajectory.removed = (0, 0.0);
-    triples.extend(
-        (0..rank - means)
-            .map(|i| (rest.sigma[i], rest.left.column(i).to_vec(), rest.right.column(i).to_vec())),
-    );
+    let size = triples.iter().map(|triple| triple.sigma).fold(0.0, f64::max);
+    trajectory.centering = Centering { rows: true, columns: columns_too, size };
+    let rest = solve(trajectory, rank - triples.len())?;
+    trajectory.centering = Centering::default();
+    for (i, &sigma) in rest.sigma.iter().enumerate() {
+        let left = rest.left.column(i).to_vec();
+        triples.push(Triple { sigma, left, right: rest.right.column(i).to_vec() });
+    }
     Ok(assemble(&triples, rest.converged))
 }
 
@@ -123,9 +144,9 @@ fn toeplitz(trajectory: &Trajectory, rank: usize, solve: Solve<'_>) -> Result<Tr
     let basis = solve(&Trajectory::new(&mirrored, window)?, rank)?;
     let triple = |i: usize| {
         let (sigma, right) = split_length(trajectory.transposed_product(basis.left.column(i)));
-        (sigma, basis.left.column(i).to_vec(), right)
+        Triple { sigma, left: basis.left.column(i).to_vec(), right }
     };
     let mut triples: Vec<Triple> = (0..rank).map(triple).collect();
-    triples.sort_by(|a, b| b.0.total_cmp(&a.0));
+    triples.sort_by(|a, b| b.sigma.total_cmp(&a.sigma));
     Ok(assemble(&triples, basis.converged))
 }

@@ -12,6 +12,4 @@ mod regions;
 mod selection;
 mod som;
 mod space;
-mod ssa;
-mod ssa_models;
 mod trust;
