@@ -72,9 +72,11 @@ pub(crate) fn require_replicates(replicates: usize, level: f64) -> Result<()> {
     require_setting(level > 0.0 && level < 1.0, "the level", level, "between 0 and 1")
 }
 
-/// Interpolates between sorted values, as R's default does.
+/// The value that one more draw stays under with probability `share`. R's default quantile lies
+/// further in, and its 90% interval of 100 draws covers 88%.
 pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let position = share * (sorted.len() - 1) as f64;
+    let count = sorted.len() as f64;
+    let position = (share * (count + 1.0) - 1.0).clamp(0.0, count - 1.0);
     let (below, above) = (sorted[position as usize], sorted[position.ceil() as usize]);
     below + position.fract() * (above - below)
 }
@@ -144,9 +146,16 @@ impl Bootstrap {
         let mut plan = self.ssa.plan(series.len())?;
         let decomposition = plan.decompose(series)?;
         let group = decomposition.group(self.group.iter().copied())?;
-        let (values, signal) = (group.forecast(horizon, self.continuation)?, group.average());
-        let residuals: Vec<f64> =
-            series.iter().zip(&signal).map(|(value, signal)| value - signal).collect();
+        let values = group.forecast(horizon, self.continuation)?;
+        let signal = group.average();
+        // A signal of rank r has 2 r parameters, which take their share of the noise with them.
+        let len = series.len() as f64;
+        let inflation = (len / (len - 2.0 * group.indices().len() as f64).max(0.5 * len)).sqrt();
+        let residuals: Vec<f64> = series
+            .iter()
+            .zip(&signal)
+            .map(|(value, signal)| (value - signal) * inflation)
+            .collect();
         let noise = |random: &mut ChaCha8Rng| residuals.choose(random).copied().unwrap_or(0.0);
         let replicate = |plan: &mut Plan, replicate: usize| {
             let mut random = stream(self.seed, replicate);

@@ -146,22 +146,18 @@ fn monte_carlo_ssa_finds_a_planted_cycle() {
 #[test]
 fn bootstrap_intervals_cover_the_signal_and_the_observations() {
     let signal = |t: usize| 3.0 * (TAU * t as f64 / 12.0).sin();
-    let (mut confident, mut predicted) = (Vec::new(), Vec::new());
-    for seed in 0..60 {
-        let series: Vec<f64> = Draws::new(seed)
-            .red_noise(132, 0.0)
-            .iter()
-            .enumerate()
-            .map(|(t, noise)| signal(t) + noise)
-            .collect();
-        let forecast = Bootstrap::new(Ssa::new(48).rank(2), 0..2)
-            .level(0.9)
-            .seed(seed)
-            .forecast(&series[..120], 12)
-            .unwrap();
-        let inside = |[low, high]: [f64; 2], value: f64| f64::from(low <= value && value <= high);
+    let inside = |[low, high]: [f64; 2], value: f64| f64::from(low <= value && value <= high);
+    let mut confident = Vec::new();
+    let mut predicted = Vec::new();
+    for seed in 0..600 {
+        let noise = Draws::new(seed).red_noise(132, 0.0);
+        let series: Vec<f64> = (0..132).map(|t| signal(t) + noise[t]).collect();
+        let bootstrap = Bootstrap::new(Ssa::new(48).rank(2), 0..2).level(0.9).seed(seed);
+        let forecast = bootstrap.forecast(&series[..120], 12).unwrap();
         confident.extend((0..12).map(|step| inside(forecast.confidence[step], signal(120 + step))));
         predicted.extend((0..12).map(|step| inside(forecast.prediction[step], series[120 + step])));
     }
-    assert_near(&[mean(confident), mean(predicted)], &[0.9, 0.9], 0.06);
+    let coverage = [mean(confident), mean(predicted)];
+    println!("covered: {coverage:.3?}");
+    assert_near(&coverage, &[0.9, 0.9], 0.06);
 }
