@@ -28,14 +28,14 @@ impl Run {
 /// Clusters with a centre each, from k-means, hkmeans, SOM k-means or k-medoids.
 #[derive(Debug, Clone)]
 pub struct CenterModel {
-    partition: Partition,
-    centers: Points<'static>,
-    medoids: Option<Vec<usize>>,
-    sums: Vec<f64>,
-    n_iter: usize,
-    predictor: Predictor,
+    pub(crate) partition: Partition,
+    pub(crate) centers: Points<'static>,
+    pub(crate) medoids: Option<Vec<usize>>,
+    pub(crate) sums: Vec<f64>,
+    pub(crate) n_iter: usize,
+    pub(crate) predictor: Predictor,
     /// The run's label of each cluster.
-    order: Vec<usize>,
+    pub(crate) order: Vec<usize>,
 }
 
 /// Finds the nearest of some centres, exactly as the fit did.

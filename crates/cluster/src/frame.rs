@@ -10,6 +10,8 @@ use crate::points::Points;
 
 /// Rows this much smaller than the largest value have squared distances that vanish.
 const WIDEST_SPAN: f64 = 1e-140;
+/// Above this, sums of squared differences may overflow.
+const LARGEST_COORDINATE: f64 = 1e150;
 
 /// The SIMD form of a built-in [`Metric`](crate::Metric).
 #[derive(Debug, Clone, PartialEq)]
@@ -50,8 +52,8 @@ impl Kernel {
 #[derive(Debug, Clone)]
 pub(crate) struct Frame {
     pub(crate) kernel: Kernel,
-    offsets: Vec<f64>,
-    factors: Vec<f64>,
+    pub(crate) offsets: Vec<f64>,
+    pub(crate) factors: Vec<f64>,
     /// The length, under the metric, of 1 in the new coordinates: a power of two.
     pub(crate) unit: f64,
 }
@@ -102,8 +104,26 @@ impl Frame {
             require_one_scale(points, largest)?;
         }
         let unit = if largest > 0.0 { power_of_two(largest.min(f64::MAX)) } else { 1.0 };
-        factors.iter_mut().for_each(|factor| *factor /= unit);
-        Ok(Self { kernel, offsets, factors, unit })
+        for factor in &mut factors {
+            *factor /= unit;
+        }
+        let frame = Self { kernel, offsets, factors, unit };
+        if largest.is_infinite() {
+            frame.require_squares_fit(points)?;
+        }
+        Ok(frame)
+    }
+
+    /// Factors that were fitted to other data can stretch these points beyond any unit.
+    fn require_squares_fit(&self, points: &Points<'_>) -> Result<()> {
+        let mut coordinates = vec![0.0; self.dimension()];
+        for (row, values) in points.rows().enumerate() {
+            self.apply(values, &mut coordinates);
+            if magnitude(&coordinates) > LARGEST_COORDINATE {
+                return Err(ClusterError::too_far(row));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn dimension(&self) -> usize {

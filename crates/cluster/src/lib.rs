@@ -37,6 +37,30 @@
 //! - Results do not depend on the data's unit or origin, beyond rounding. A sum of squares that
 //!   does not fit an `f64` is infinite or 0, and the clusters are still right.
 //! - Work runs in the caller's rayon pool.
+//!
+//! # Storing
+//!
+//! With the feature `serde`, settings, results and models serialise and read back. A model that was
+//! read back predicts the same bits, if the format keeps floats exact: `serde_json` needs its
+//! feature `float_roundtrip` for that.
+//!
+//! ```
+//! # #[cfg(feature = "serde")] {
+//! use isoclime_cluster::{CenterModel, KMeans, Points};
+//!
+//! let model = KMeans::new(2).fit(&Points::from_rows(&[1.0, 2.0, 20.0, 22.0], 1)?)?;
+//! let text = serde_json::to_string(&model)?;
+//!
+//! let model: CenterModel = serde_json::from_str(&text)?;
+//! assert_eq!(model.predict(&Points::from_rows(&[19.0], 1)?)?, [1]);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - A value whose parts do not fit together is refused as it is read.
+//! - Counts of starts, iterations and epochs must be from 1 to 1,000,000, to store and to read.
+//! - Whatever holds a [`Metric`] of your own gives an error when it is stored.
+//! - In text formats, a result that is not finite is `"inf"`, `"-inf"` or `"NaN"`.
 
 mod assignment;
 mod blocks;
@@ -62,6 +86,9 @@ mod scaling;
 mod seeding;
 mod som;
 mod space;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod storage;
 mod tree;
 
 pub use centers::CenterModel;

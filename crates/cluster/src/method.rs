@@ -24,7 +24,6 @@ macro_rules! methods {
         /// # Ok::<(), isoclime_cluster::ClusterError>(())
         /// ```
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum Method {
             $(#[doc = concat!("`", $name, "`")] $variant),*

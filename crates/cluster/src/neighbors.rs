@@ -14,7 +14,6 @@ const BATCH: usize = 64;
 
 /// A row and how far away it is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Neighbor {
     /// The neighbour's row.
     pub row: usize,

@@ -18,24 +18,27 @@ use crate::points::Points;
 /// assert_eq!(partition.sizes(), [2, 1]);
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Partition {
-    labels: Vec<usize>,
-    k: usize,
-    objective: Option<Objective>,
-    converged: bool,
+    pub(crate) labels: Vec<usize>,
+    pub(crate) k: usize,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) converged: bool,
 }
 
 /// What a method optimised, and the value that it reached.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Objective {
     /// For each cluster, the weighted sum of distances to its centre. Lower is better.
+    #[cfg_attr(feature = "serde", serde(with = "crate::storage::any_floats"))]
     DistanceSums(Vec<f64>),
     /// The mean distance from a row to its unit of the map. Lower is better.
+    #[cfg_attr(feature = "serde", serde(with = "crate::storage::any_float"))]
     QuantizationError(f64),
     /// The total log-likelihood. Higher is better.
+    #[cfg_attr(feature = "serde", serde(with = "crate::storage::any_float"))]
     LogLikelihood(f64),
 }
 

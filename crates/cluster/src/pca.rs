@@ -30,11 +30,11 @@ use crate::points::Points;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pca {
-    mean: Vec<f64>,
-    axes: Points<'static>,
+    pub(crate) mean: Vec<f64>,
+    pub(crate) axes: Points<'static>,
     /// In units of `unit` squared.
-    variances: Vec<f64>,
-    unit: f64,
+    pub(crate) variances: Vec<f64>,
+    pub(crate) unit: f64,
 }
 
 fn multiply(out: &mut [f64], left: MatRef<'_, f64>, right: MatRef<'_, f64>) {

@@ -18,10 +18,9 @@ use crate::points::Points;
 /// # Ok::<(), isoclime_cluster::ClusterError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Scaling {
-    means: Vec<f64>,
-    deviations: Vec<f64>,
+    pub(crate) means: Vec<f64>,
+    pub(crate) deviations: Vec<f64>,
 }
 
 impl Scaling {

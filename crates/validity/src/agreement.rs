@@ -13,7 +13,6 @@ use crate::error::Result;
 /// # Ok::<(), isoclime_validity::ValidityError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Contingency {
     /// Row, column and count.
     pub(crate) cells: Vec<(usize, usize, usize)>,

@@ -32,11 +32,11 @@ use crate::selection::{KChoice, KSelection};
 #[derive(Debug)]
 #[must_use]
 pub struct Comparison {
-    selection: KSelection,
-    methods: Vec<Method>,
-    metrics: Vec<MetricName>,
-    custom: Vec<(String, Box<dyn Clusterer>)>,
-    seed: u64,
+    pub(crate) selection: KSelection,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) metrics: Vec<MetricName>,
+    pub(crate) custom: Vec<(String, Box<dyn Clusterer>)>,
+    pub(crate) seed: u64,
 }
 
 /// One method under one metric, over the range of k.
@@ -69,6 +69,7 @@ pub struct Skipped {
 
 /// The result of a [`Comparison`].
 #[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ComparisonTable {
     /// The combinations that ran, method by method.

@@ -16,9 +16,9 @@ pub(crate) struct Moments {
     pub(crate) weight: f64,
     pub(crate) mean: Vec<f64>,
     pub(crate) squares: f64,
-    lengths: f64,
+    pub(crate) lengths: f64,
     /// The row nearest the mean.
-    nearest: usize,
+    pub(crate) nearest: usize,
 }
 
 impl Moments {
@@ -102,11 +102,11 @@ impl<'a> Coordinates<'a> {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Dispersion {
-    clusters: Vec<Moments>,
+    pub(crate) clusters: Vec<Moments>,
     /// The sum of squares between clusters, for each column.
-    between: Vec<f64>,
-    observations: f64,
-    unit: f64,
+    pub(crate) between: Vec<f64>,
+    pub(crate) observations: f64,
+    pub(crate) unit: f64,
 }
 
 impl Dispersion {

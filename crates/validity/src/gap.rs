@@ -14,6 +14,8 @@ use crate::pairs::sums_from_cluster;
 
 /// The box from which reference data is drawn uniformly.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum ReferenceBox {
     /// The bounding box along the principal axes, which follows a slanted cloud.
     #[default]
@@ -24,6 +26,8 @@ pub enum ReferenceBox {
 
 /// The power of the Euclidean distances in the dispersion W.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Power {
     /// Plain distances, as in R's `clusGap`. They cost O(n²) for each clustering.
     One,
@@ -51,15 +55,14 @@ pub enum Power {
 #[must_use]
 pub struct Gap {
     pub(crate) ks: RangeInclusive<usize>,
-    references: usize,
-    reference_box: ReferenceBox,
-    power: Power,
+    pub(crate) references: usize,
+    pub(crate) reference_box: ReferenceBox,
+    pub(crate) power: Power,
     pub(crate) seed: u64,
 }
 
 /// The gap at one k.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GapPoint {
     /// The number of clusters.
@@ -74,7 +77,6 @@ pub struct GapPoint {
 
 /// The gap at k = 1 and at each k of the range for which the method gave clusters.
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct GapCurve {
     pub(crate) points: Vec<GapPoint>,
 }

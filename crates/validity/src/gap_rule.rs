@@ -4,6 +4,8 @@ use crate::gap::{GapCurve, GapPoint};
 
 /// How to choose k from a [`GapCurve`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum GapRule {
     /// No clusters if no gap exceeds that at k = 1 by three of its standard errors. Otherwise
@@ -28,6 +30,7 @@ pub enum GapRule {
 /// What a [`GapRule`] says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum GapChoice {
     /// The data is no more clustered than uniform data: k = 1.
     NoClusters,

@@ -22,6 +22,7 @@ use crate::gap::uniform_rows;
 /// # Ok::<(), isoclime_validity::ValidityError>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Hopkins {
     sample_size: Option<usize>,

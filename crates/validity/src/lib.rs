@@ -32,6 +32,11 @@
 //!
 //! No index stores a matrix of distances. Labels may be any numbers; results for each cluster come
 //! in rising order of label. Results are the same bits at any thread count.
+//!
+//! With the feature `serde`, settings and results serialise and read back, by the rules of
+//! [`isoclime_cluster`](isoclime_cluster#storing). An error inside a result reads back as
+//! [`ClusterError::Other`](isoclime_cluster::ClusterError::Other) with the same message. A
+//! [`Comparison`] that was given a [`clusterer`](Comparison::clusterer) cannot be stored.
 
 mod agreement;
 mod clusters;
@@ -49,6 +54,8 @@ mod scores;
 mod selection;
 mod silhouette;
 mod stability;
+#[cfg(feature = "serde")]
+mod storage;
 
 pub use agreement::{Contingency, adjusted_rand_index};
 pub use comparison::{Comparison, ComparisonTable, Skipped, Sweep};

@@ -13,6 +13,7 @@ use crate::{dunn, silhouette};
 /// One of the indices in [`Scores`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Index {
     /// The mean [`silhouette`](crate::silhouette()).
@@ -56,8 +57,7 @@ impl fmt::Display for Index {
 
 /// The indices of one clustering.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Scores([Option<f64>; 5]);
+pub struct Scores(pub(crate) [Option<f64>; 5]);
 
 impl Scores {
     /// One index, unless it is undefined for this clustering.

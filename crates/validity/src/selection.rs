@@ -22,12 +22,13 @@ const GAP_SAMPLE: usize = 2000;
 /// All rows are clustered at every k. On large inputs the indices score a seeded sample, and the
 /// gap clusters one of 2,000 rows.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct KSelection {
-    ks: RangeInclusive<usize>,
+    pub(crate) ks: RangeInclusive<usize>,
     pub(crate) gap: Option<Gap>,
     pub(crate) sample_size: usize,
-    seed: u64,
+    pub(crate) seed: u64,
 }
 
 impl Default for KSelection {
@@ -38,7 +39,6 @@ impl Default for KSelection {
 
 /// The fit at one k.
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Candidate {
     /// The clusters of all rows.
@@ -52,11 +52,11 @@ pub struct Candidate {
 /// The fits, each index's curve and best k, and the vote.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KChoice {
-    candidates: Vec<Candidate>,
-    failures: Vec<(usize, ClusterError)>,
-    total_inertia: f64,
-    elbow: Option<usize>,
-    gap: Option<GapCurve>,
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) failures: Vec<(usize, ClusterError)>,
+    pub(crate) total_inertia: f64,
+    pub(crate) elbow: Option<usize>,
+    pub(crate) gap: Option<GapCurve>,
 }
 
 impl KSelection {

@@ -10,11 +10,10 @@ use crate::pairs::sums_from_cluster;
 
 /// Silhouette widths, each from -1 to 1.
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Silhouette {
-    widths: Vec<f64>,
-    cluster_means: Vec<f64>,
-    mean: f64,
+    pub(crate) widths: Vec<f64>,
+    pub(crate) cluster_means: Vec<f64>,
+    pub(crate) mean: f64,
 }
 
 impl Silhouette {

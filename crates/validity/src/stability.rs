@@ -17,11 +17,10 @@ use crate::error::Result;
 /// # Ok::<(), isoclime_validity::ValidityError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stability {
-    jaccard: Vec<f64>,
-    confidence: Vec<f64>,
-    replicates: usize,
+    pub(crate) jaccard: Vec<f64>,
+    pub(crate) confidence: Vec<f64>,
+    pub(crate) replicates: usize,
 }
 
 impl Stability {

@@ -1,9 +1,12 @@
 //! Points and metrics, for the laws of clustering and of its indices.
 
+use std::fmt::Debug;
+
 use isoclime_cluster::{Metric, MetricName, Points};
 use proptest::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::Draws;
+use crate::{Draws, damaged_copies, read_back};
 
 /// Points in a few overlapping clouds, with no ties.
 pub fn clouds(len: usize, dimension: usize, seed: u64) -> Points<'static> {
@@ -108,4 +111,20 @@ impl<M: Metric> Metric for Plain<M> {
 /// All distances, by the metric's plain definition.
 pub fn distance_matrix(points: &Points<'_>, metric: &dyn Metric) -> Vec<Vec<f64>> {
     points.rows().map(|a| points.rows().map(|b| metric.distance(a, b)).collect()).collect()
+}
+
+/// Fails unless the value reads back the same by `Debug`, which shows every field and every digit.
+#[track_caller]
+pub fn assert_reads_back<T: Serialize + DeserializeOwned + Debug>(value: &T) {
+    assert_eq!(format!("{:?}", read_back(value)), format!("{value:?}"));
+}
+
+/// Runs `exercise` on each damaged copy that still reads. Fails if there is none.
+#[track_caller]
+pub fn survives_damage<T: Serialize + DeserializeOwned>(value: &T, exercise: impl Fn(&T)) {
+    let copies = damaged_copies(value);
+    assert!(!copies.is_empty(), "nothing was exercised");
+    for copy in &copies {
+        exercise(copy);
+    }
 }

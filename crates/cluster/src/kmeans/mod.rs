@@ -43,13 +43,13 @@ use crate::space::Space;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct KMeans {
-    k: usize,
+    pub(crate) k: usize,
     pub(crate) metric: Arc<dyn CenterMetric>,
-    init: Option<Vec<f64>>,
-    n_init: usize,
-    max_iter: usize,
-    hartigan: bool,
-    seed: u64,
+    pub(crate) init: Option<Vec<f64>>,
+    pub(crate) n_init: usize,
+    pub(crate) max_iter: usize,
+    pub(crate) hartigan: bool,
+    pub(crate) seed: u64,
 }
 
 impl Default for KMeans {

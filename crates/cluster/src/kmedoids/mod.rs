@@ -23,6 +23,8 @@ const BATCH: usize = 16;
 
 /// How [`KMedoids`] searches.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum MedoidSearch {
     /// FasterPAM (Schubert and Rousseeuw, 2021). It ends where no swap of a medoid for another row
@@ -57,13 +59,13 @@ struct Found {
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct KMedoids {
-    k: usize,
-    metric: Arc<dyn Metric>,
-    search: MedoidSearch,
-    init: Option<Vec<usize>>,
-    n_init: usize,
-    max_iter: usize,
-    seed: u64,
+    pub(crate) k: usize,
+    pub(crate) metric: Arc<dyn Metric>,
+    pub(crate) search: MedoidSearch,
+    pub(crate) init: Option<Vec<usize>>,
+    pub(crate) n_init: usize,
+    pub(crate) max_iter: usize,
+    pub(crate) seed: u64,
 }
 
 impl Default for KMedoids {

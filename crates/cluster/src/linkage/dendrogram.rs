@@ -8,7 +8,6 @@ use crate::partition::Partition;
 
 /// One merge. Nodes below n are rows; node `n + i` is the cluster that merge `i` made.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Merge {
     /// The child with the lower number.
     pub left: usize,
@@ -22,14 +21,12 @@ pub struct Merge {
 
 /// The n - 1 merges of an [`Agglomerative`](super::Agglomerative) clustering, in order.
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Dendrogram {
-    merges: Vec<Merge>,
+    pub(crate) merges: Vec<Merge>,
 }
 
 /// The top of a tree, from [`Dendrogram::collapse`].
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Collapsed {
     /// The last merges, as a tree whose leaves are clusters. Sizes still count rows.

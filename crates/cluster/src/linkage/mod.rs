@@ -24,6 +24,8 @@ use crate::space::Space;
 pub(crate) const MAX_POINTS: usize = 40_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub(crate) enum Linkage {
     Single,
     Complete,
@@ -32,6 +34,13 @@ pub(crate) enum Linkage {
     Centroid,
     Median,
     Ward,
+}
+
+impl Linkage {
+    /// Whether it works on centres, and so needs a [`EuclideanMetric`].
+    pub(crate) fn is_euclidean_only(self) -> bool {
+        matches!(self, Self::Centroid | Self::Median | Self::Ward)
+    }
 }
 
 /// Two clusters joined, each named by any one of its rows.
@@ -76,9 +85,9 @@ pub struct EuclideanOnly;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Agglomerative<M> {
-    linkage: Linkage,
-    metric: Arc<dyn Metric>,
-    max_points: usize,
+    pub(crate) linkage: Linkage,
+    pub(crate) metric: Arc<dyn Metric>,
+    pub(crate) max_points: usize,
     accepts: PhantomData<M>,
 }
 
@@ -161,9 +170,10 @@ impl<M> Agglomerative<M> {
         if matches!(linkage, Complete | Average | Weighted) && len > self.max_points {
             return Err(ClusterError::TooManyPoints { len, limit: self.max_points });
         }
-        let space = match linkage {
-            Ward | Centroid | Median => Space::squared(points, &*self.metric)?,
-            _ => Space::new(points, &*self.metric)?,
+        let space = if linkage.is_euclidean_only() {
+            Space::squared(points, &*self.metric)?
+        } else {
+            Space::new(points, &*self.metric)?
         };
         let restore = |height| space.restore(height);
         let tree = crate::blocks::in_pool(|| match linkage {

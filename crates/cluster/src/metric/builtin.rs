@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CenterMetric, EuclideanMetric, Metric};
+use super::{BuiltIn, CenterMetric, EuclideanMetric, Metric};
 use crate::error::{ClusterError, Result, require_setting};
 use crate::frame::{Kernel, Transform, to_direction};
 use crate::kernel::Norm;
@@ -21,7 +21,7 @@ pub struct SquaredEuclidean;
 
 /// The Euclidean distance with each column in units of its standard deviation.
 #[derive(Debug, Clone, PartialEq)]
-pub struct StandardizedEuclidean(Arc<[f64]>);
+pub struct StandardizedEuclidean(pub(crate) Arc<[f64]>);
 
 /// The sum of absolute differences. Its centre is the median of each column.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -76,6 +76,9 @@ impl Metric for Euclidean {
     fn kernel(&self) -> Option<Kernel> {
         Some(Kernel::plain(Norm::Euclidean))
     }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::Euclidean)
+    }
 }
 
 impl Metric for SquaredEuclidean {
@@ -84,6 +87,9 @@ impl Metric for SquaredEuclidean {
     }
     fn kernel(&self) -> Option<Kernel> {
         Some(Kernel::plain(Norm::Squared))
+    }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::SquaredEuclidean)
     }
 }
 
@@ -97,6 +103,9 @@ impl Metric for StandardizedEuclidean {
     fn kernel(&self) -> Option<Kernel> {
         Some(Kernel { transform: Transform::Stretch(Arc::clone(&self.0)), norm: Norm::Euclidean })
     }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::StandardizedEuclidean(self.0.to_vec()))
+    }
 }
 
 impl Metric for Cityblock {
@@ -106,6 +115,9 @@ impl Metric for Cityblock {
     fn kernel(&self) -> Option<Kernel> {
         Some(Kernel::plain(Norm::Cityblock))
     }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::Cityblock)
+    }
 }
 
 impl Metric for Chebyshev {
@@ -114,6 +126,9 @@ impl Metric for Chebyshev {
     }
     fn kernel(&self) -> Option<Kernel> {
         Some(Kernel::plain(Norm::Chebyshev))
+    }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::Chebyshev)
     }
 }
 
@@ -129,6 +144,9 @@ impl Metric for Minkowski {
             2.0 => Norm::Euclidean,
             p => Norm::Minkowski(p),
         }))
+    }
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::Minkowski(self.0))
     }
 }
 
@@ -188,7 +206,7 @@ fn direction(row: &[f64], centered: bool) -> Vec<f64> {
 }
 
 macro_rules! angular {
-    ($metric:ty, $centered:literal, $reason:literal) => {
+    ($metric:ident, $centered:literal, $reason:literal) => {
         impl Metric for $metric {
             fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
                 // Unlike 1 - a.b, this keeps its digits for small angles.
@@ -203,6 +221,9 @@ macro_rules! angular {
             fn kernel(&self) -> Option<Kernel> {
                 let transform = Transform::Direction { centered: $centered };
                 Some(Kernel { transform, norm: Norm::Squared })
+            }
+            fn as_built_in(&self) -> Option<BuiltIn> {
+                Some(BuiltIn::$metric)
             }
         }
 

@@ -1,6 +1,7 @@
 //! Distances between rows.
 
 mod builtin;
+mod identity;
 mod named;
 mod precomputed;
 
@@ -10,6 +11,7 @@ pub use builtin::{
     Chebyshev, Cityblock, Correlation, Cosine, Euclidean, Minkowski, SquaredEuclidean,
     StandardizedEuclidean,
 };
+pub(crate) use identity::BuiltIn;
 pub use named::MetricName;
 pub use precomputed::Precomputed;
 
@@ -66,6 +68,12 @@ pub trait Metric: Send + Sync {
     fn kernel(&self) -> Option<Kernel> {
         None
     }
+
+    /// Which built-in metric this is, so that it can be stored from behind a pointer.
+    #[doc(hidden)]
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        None
+    }
 }
 
 /// A metric with a centre that minimises it, as k-means needs. Others do not compile there:
@@ -101,6 +109,9 @@ macro_rules! forward_metric {
             }
             fn kernel(&self) -> Option<Kernel> {
                 (**self).kernel()
+            }
+            fn as_built_in(&self) -> Option<BuiltIn> {
+                (**self).as_built_in()
             }
         }
     )*};

@@ -18,7 +18,6 @@ use crate::points::Points;
 /// # Ok::<(), isoclime_cluster::ClusterError>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum MetricName {
     /// `euclidean`

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Metric;
+use super::{BuiltIn, Metric};
 use crate::error::{ClusterError, Result, require_count};
 use crate::points::Points;
 
@@ -19,8 +19,8 @@ use crate::points::Points;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Precomputed {
     /// Shared, so that a clone is cheap.
-    matrix: Arc<Vec<f64>>,
-    len: usize,
+    pub(crate) matrix: Arc<Vec<f64>>,
+    pub(crate) len: usize,
 }
 
 impl Precomputed {
@@ -76,6 +76,10 @@ impl Metric for Precomputed {
 
     fn has_coordinates(&self) -> bool {
         false
+    }
+
+    fn as_built_in(&self) -> Option<BuiltIn> {
+        Some(BuiltIn::Precomputed(self.clone()))
     }
 
     fn check(&self, points: &Points<'_>) -> Result<()> {

@@ -3,15 +3,15 @@
 use nalgebra::{DMatrix, DVector};
 
 #[derive(Debug, Clone)]
-pub(super) struct Component {
-    pub(super) weight: f64,
-    pub(super) mean: DVector<f64>,
-    pub(super) covariance: DMatrix<f64>,
+pub(crate) struct Component {
+    pub(crate) weight: f64,
+    pub(crate) mean: DVector<f64>,
+    pub(crate) covariance: DMatrix<f64>,
     /// The inverse of the covariance's Cholesky factor: its lower triangle row after row, or only
     /// its diagonal.
-    pub(super) whitening: Vec<f64>,
+    pub(crate) whitening: Vec<f64>,
     /// The log of the weight times the density at the mean.
-    pub(super) log_peak: f64,
+    pub(crate) log_peak: f64,
 }
 
 impl Component {

@@ -1,6 +1,6 @@
 //! Gaussian mixtures by expectation-maximisation.
 
-mod component;
+pub(crate) mod component;
 mod expectation;
 mod maximization;
 mod model;
@@ -27,6 +27,7 @@ use maximization::Maximizer;
 /// The shape that a mixture's components may take.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Covariance {
     /// Each has its own matrix.
     #[default]
@@ -40,7 +41,7 @@ pub enum Covariance {
 }
 
 impl Covariance {
-    fn is_full(self) -> bool {
+    pub(crate) fn is_full(self) -> bool {
         matches!(self, Self::Full | Self::Tied)
     }
 }
@@ -59,14 +60,14 @@ impl Covariance {
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct GaussianMixture {
-    k: usize,
-    covariance: Covariance,
-    regularization: f64,
-    tolerance: f64,
-    max_iter: usize,
-    n_init: usize,
-    init: Option<Partition>,
-    seed: u64,
+    pub(crate) k: usize,
+    pub(crate) covariance: Covariance,
+    pub(crate) regularization: f64,
+    pub(crate) tolerance: f64,
+    pub(crate) max_iter: usize,
+    pub(crate) n_init: usize,
+    pub(crate) init: Option<Partition>,
+    pub(crate) seed: u64,
     /// It plays no part in the fit, but a comparison scores under the metric that was named.
     pub(crate) scoring: Arc<dyn Metric>,
 }

@@ -17,14 +17,14 @@ use crate::space::Space;
 /// are, and a row belongs to its most probable one.
 #[derive(Debug, Clone)]
 pub struct MixtureModel {
-    partition: Partition,
-    means: Points<'static>,
-    components: Vec<Component>,
-    covariance: Covariance,
-    frame: Frame,
-    log_likelihood: f64,
-    observations: f64,
-    n_iter: usize,
+    pub(crate) partition: Partition,
+    pub(crate) means: Points<'static>,
+    pub(crate) components: Vec<Component>,
+    pub(crate) covariance: Covariance,
+    pub(crate) frame: Frame,
+    pub(crate) log_likelihood: f64,
+    pub(crate) observations: f64,
+    pub(crate) n_iter: usize,
 }
 
 fn most_probable(memberships: &[f64], k: usize) -> Vec<usize> {

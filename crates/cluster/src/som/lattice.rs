@@ -4,6 +4,8 @@ use crate::lanes::Lanes;
 
 /// How the units of a [`Som`](super::Som) are arranged. Neighbours are 1 apart.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Lattice {
     /// A square grid. For the topographic error, diagonal units count as neighbours too.
     #[default]
@@ -13,10 +15,10 @@ pub enum Lattice {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Map {
-    pub(super) width: usize,
-    pub(super) height: usize,
-    pub(super) lattice: Lattice,
+pub(crate) struct Map {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) lattice: Lattice,
 }
 
 /// A Gaussian neighbourhood. It is a factor across times a factor down, so it needs a table for
@@ -28,7 +30,7 @@ pub(super) struct Neighborhood {
 }
 
 impl Map {
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.width.saturating_mul(self.height)
     }
 

@@ -1,6 +1,6 @@
 //! Kohonen's self-organising maps.
 
-mod lattice;
+pub(crate) mod lattice;
 mod refined;
 mod training;
 
@@ -42,13 +42,13 @@ const MAX_UNITS: usize = 1 << 16;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Som {
-    map: Map,
-    training: Training,
-    epochs: usize,
-    radius: (f64, f64),
-    seed: u64,
+    pub(crate) map: Map,
+    pub(crate) training: Training,
+    pub(crate) epochs: usize,
+    pub(crate) radius: (f64, f64),
+    pub(crate) seed: u64,
     /// Holds the metric.
-    kmeans: KMeans,
+    pub(crate) kmeans: KMeans,
 }
 
 impl Default for Som {
@@ -212,12 +212,12 @@ impl Clusterer for Som {
 /// A trained [`Som`].
 #[derive(Debug, Clone)]
 pub struct SomModel {
-    map: Map,
-    codes: Points<'static>,
-    units: Vec<usize>,
-    quantization_error: f64,
-    topographic_error: f64,
-    predictor: Predictor,
+    pub(crate) map: Map,
+    pub(crate) codes: Points<'static>,
+    pub(crate) units: Vec<usize>,
+    pub(crate) quantization_error: f64,
+    pub(crate) topographic_error: f64,
+    pub(crate) predictor: Predictor,
 }
 
 impl SomModel {

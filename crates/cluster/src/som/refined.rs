@@ -24,8 +24,8 @@ use crate::points::Points;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct SomKMeans {
-    k: usize,
-    som: Som,
+    pub(crate) k: usize,
+    pub(crate) som: Som,
 }
 
 impl Default for SomKMeans {

@@ -13,6 +13,8 @@ use crate::seeding::spread_rows;
 
 /// How a [`Som`] learns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Training {
     /// Each epoch assigns all rows, then sets each unit to the mean of its neighbourhood's rows.
     #[default]

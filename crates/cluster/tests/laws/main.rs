@@ -1,0 +1,3 @@
+//! The laws that specify clustering. Each fast path is checked against a slow, obvious twin.
+
+mod storage;

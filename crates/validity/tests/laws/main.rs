@@ -1,0 +1,3 @@
+//! The laws that specify the indices, the choice of k and the comparison of methods.
+
+mod storage;
