@@ -26,7 +26,7 @@
 //! | [`GaussianMixture`] | its own | [`MixtureModel`] |
 //!
 //! Each is also a [`Clusterer`], which returns a plain [`Partition`] for any k. [`Method`] and
-//! [`MetricName`] choose by name at run time.
+//! [`MetricName`] choose by name at run time, and [`Method::fit`] keeps the method's [`Model`].
 //!
 //! # Rules that hold throughout
 //!
@@ -97,8 +97,10 @@ pub use frame::Kernel;
 pub use hkmeans::HkMeans;
 pub use kmeans::KMeans;
 pub use kmedoids::{KMedoids, MedoidSearch};
-pub use linkage::{Agglomerative, AnyMetric, Collapsed, Dendrogram, EuclideanOnly, Merge};
-pub use method::Method;
+pub use linkage::{
+    Agglomerative, AnyMetric, Collapsed, DEFAULT_MAX_POINTS, Dendrogram, EuclideanOnly, Merge,
+};
+pub use method::{Fitted, Method, Model};
 pub use metric::{
     CenterMetric, Chebyshev, Cityblock, Correlation, Cosine, Euclidean, EuclideanMetric, Metric,
     MetricName, Minkowski, Precomputed, SquaredEuclidean, StandardizedEuclidean,

@@ -15,13 +15,14 @@ use std::{marker::PhantomData, sync::Arc};
 pub use dendrogram::{Collapsed, Dendrogram, Merge};
 pub(crate) use ward::ward_tree;
 
-use crate::error::{ClusterError, Result};
+use crate::error::{ClusterError, Result, require_k};
 use crate::metric::{Euclidean, EuclideanMetric, Metric};
 use crate::partition::{Clusterer, Partition};
 use crate::points::Points;
 use crate::space::Space;
 
-pub(crate) const MAX_POINTS: usize = 40_000;
+/// The default of [`Agglomerative::max_points`].
+pub const DEFAULT_MAX_POINTS: usize = 40_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -118,8 +119,8 @@ impl Agglomerative<AnyMetric> {
         self
     }
 
-    /// The most rows that the complete, average and weighted linkages accept. The default, 40,000,
-    /// needs 6.4 GB at worst, and most data far less.
+    /// The most rows that the complete, average and weighted linkages accept. The default,
+    /// [`DEFAULT_MAX_POINTS`], needs 6.4 GB at worst, and most data far less.
     pub fn max_points(mut self, max_points: usize) -> Self {
         self.max_points = max_points;
         self
@@ -152,7 +153,7 @@ impl Agglomerative<EuclideanOnly> {
 
 impl<M> Agglomerative<M> {
     pub(crate) fn new(linkage: Linkage, metric: Arc<dyn Metric>) -> Self {
-        Self { linkage, metric, max_points: MAX_POINTS, accepts: PhantomData }
+        Self { linkage, metric, max_points: DEFAULT_MAX_POINTS, accepts: PhantomData }
     }
 
     /// Builds the tree.
@@ -162,6 +163,17 @@ impl<M> Agglomerative<M> {
     /// [`max_points`](Agglomerative::max_points).
     pub fn fit(&self, points: &Points<'_>) -> Result<Dendrogram> {
         self.grow(points).map(|(tree, _)| tree)
+    }
+
+    pub(crate) fn fit_and_cut(
+        &self,
+        points: &Points<'_>,
+        k: usize,
+    ) -> Result<(Partition, Dendrogram)> {
+        require_k(k, points.len())?;
+        let (tree, space) = self.grow(points)?;
+        space.require_distinct(k)?;
+        Ok((tree.cut(k)?, tree))
     }
 
     fn grow(&self, points: &Points<'_>) -> Result<(Dendrogram, Space<'_>)> {
@@ -191,8 +203,7 @@ impl<M> Agglomerative<M> {
 
 impl<M: Send + Sync> Clusterer for Agglomerative<M> {
     fn partition(&self, points: &Points<'_>, k: usize) -> Result<Partition> {
-        crate::error::require_k(k, points.len())?;
-        self.partitions(points, &[k]).remove(0)
+        self.fit_and_cut(points, k).map(|(partition, _)| partition)
     }
 
     fn partitions(&self, points: &Points<'_>, ks: &[usize]) -> Vec<Result<Partition>> {

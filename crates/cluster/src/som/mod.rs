@@ -147,17 +147,44 @@ impl Som {
         let job = self.kmeans.job(points)?;
         let centers = self.train(&job)?;
         let assignment = Assignment::new(&job.space, &centers);
+        self.model(&job, centers, &assignment)
+    }
+
+    fn model(&self, job: &Job<'_>, centers: Vec<f64>, assignment: &Assignment) -> Result<SomModel> {
         let units: Vec<usize> = assignment.labels().collect();
-        let (frame, dimension) = (job.space.frame.clone(), points.dimension());
+        let frame = job.space.frame.clone();
+        let dimension = job.points.dimension();
         Ok(SomModel {
             map: self.map,
             codes: Points::from_vec(job.restore(&centers), dimension)?,
-            quantization_error: quantization_error(&job, &assignment),
-            topographic_error: topographic_error(&job, self.map, &centers, &units),
+            quantization_error: quantization_error(job, assignment),
+            topographic_error: topographic_error(job, self.map, &centers, &units),
             units,
             predictor: Predictor { metric: self.kmeans.metric.clone(), frame, centers, dimension },
         })
     }
+
+    /// Trains a line of `k` units that each have a row. Returns their codes and their rows.
+    fn train_line(&self, job: &Job<'_>, k: usize) -> Result<(Vec<f64>, Assignment)> {
+        job.space.require_distinct(k)?;
+        let mut codes = self.resized(k, 1).train(job)?;
+        let assignment = Assignment::filling(&job.space, &mut codes)?;
+        Ok((codes, assignment))
+    }
+
+    /// As [`Clusterer::partition`], with the map.
+    pub(crate) fn fit_line(&self, points: &Points<'_>, k: usize) -> Result<(Partition, SomModel)> {
+        let job = self.kmeans.job(points)?;
+        let (codes, assignment) = self.train_line(&job, k)?;
+        let model = self.resized(k, 1).model(&job, codes, &assignment)?;
+        Ok((units_as_clusters(&job, &assignment, k), model))
+    }
+}
+
+fn units_as_clusters(job: &Job<'_>, assignment: &Assignment, k: usize) -> Partition {
+    let (partition, _) = Partition::renumbered(assignment.labels().collect(), k);
+    let objective = Objective::QuantizationError(quantization_error(job, assignment));
+    partition.with_objective(objective, true)
 }
 
 fn quantization_error(job: &Job<'_>, assignment: &Assignment) -> f64 {
@@ -196,12 +223,8 @@ fn topographic_error(job: &Job<'_>, map: Map, codes: &[f64], winners: &[usize]) 
 impl Clusterer for Som {
     fn partition(&self, points: &Points<'_>, k: usize) -> Result<Partition> {
         let job = self.kmeans.job(points)?;
-        job.space.require_distinct(k)?;
-        let assignment = Assignment::filling(&job.space, &mut self.resized(k, 1).train(&job)?)?;
-        let objective = Objective::QuantizationError(quantization_error(&job, &assignment));
-        Ok(Partition::renumbered(assignment.labels().collect(), k)
-            .0
-            .with_objective(objective, true))
+        let (_, assignment) = self.train_line(&job, k)?;
+        Ok(units_as_clusters(&job, &assignment, k))
     }
 
     fn scoring_metric(&self) -> &dyn Metric {

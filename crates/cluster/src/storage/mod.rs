@@ -1,6 +1,7 @@
 //! What each type is stored as, and what must hold of it. Public only for the sibling crates.
 
 mod centers;
+mod fitted;
 mod floats;
 mod linkage;
 mod metrics;

@@ -1,3 +1,4 @@
 //! The laws that specify clustering. Each fast path is checked against a slow, obvious twin.
 
+mod methods;
 mod storage;

@@ -159,7 +159,7 @@ fn reading_refuses_what_the_types_forbid() {
     assert!(from_value::<Agglomerative<AnyMetric>>(ward).is_err());
 }
 
-pub fn use_partition(partition: &Partition) {
+fn use_partition(partition: &Partition) {
     assert_eq!(Partition::from_labels(partition.labels()).labels(), partition.labels());
     assert!(!partition.sizes().contains(&0));
     assert_eq!(partition.members().len(), partition.k());
@@ -255,6 +255,23 @@ fn damaged_models_are_refused_or_safe_to_use() {
         assert!(map.units().iter().all(|&unit| unit < map.codes().len()));
         assert_below(map.predict(&points), map.codes().len());
     });
+}
+
+#[test]
+fn a_damaged_fit_is_refused_unless_its_model_has_the_same_rows() {
+    for method in [Method::KMeans, Method::Ward, Method::Mixture, Method::Som] {
+        survives_damage(&method.fit(MetricName::Euclidean, &sample(), 2, 0).unwrap(), |fitted| {
+            use_partition(fitted.partition());
+            let rows = match fitted.model() {
+                Model::Centers(centers) => centers.labels().len(),
+                Model::Tree(tree) => tree.len(),
+                Model::Mixture(mixture) => mixture.labels().len(),
+                Model::Map(map) => map.units().len(),
+                other => panic!("no law covers {other:?}"),
+            };
+            assert_eq!(rows, fitted.partition().labels().len());
+        });
+    }
 }
 
 /// Damaged settings may fail to fit, by themselves or as a `Clusterer`, but they must return.
