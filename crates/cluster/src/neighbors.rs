@@ -99,6 +99,8 @@ impl Space<'_> {
             count as f64,
             "above 0 and below the number of rows",
         )?;
+        self.assert_rows(queries);
+        self.assert_range(&candidates);
         let mut lists = vec![NOBODY; queries.len() * count];
         let batches = queries.par_chunks(BATCH).zip(lists.par_chunks_mut(BATCH * count));
         let squares = matches!(self.norm(), Some(Norm::Squared | Norm::Euclidean));

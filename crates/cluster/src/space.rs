@@ -92,9 +92,26 @@ impl<'m> Space<'m> {
         self.frame.as_ref().map(|frame| frame.kernel.norm)
     }
 
+    /// The last block is padded, so indexing alone would let a few rows past the end through.
+    #[track_caller]
+    pub(crate) fn assert_rows(&self, rows: &[usize]) {
+        let len = self.len();
+        for &row in rows {
+            assert!(row < len, "row {row} is out of range for {len} points");
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_range(&self, rows: &Range<usize>) {
+        let len = self.len();
+        let is_within = rows.start <= rows.end && rows.end <= len;
+        assert!(is_within, "rows {rows:?} are out of range for {len} points");
+    }
+
     /// Some of the points, in the order given and in the same unit. Like a slice, this panics on
     /// a row past the end.
     pub fn select(&self, rows: &[usize]) -> Self {
+        self.assert_rows(rows);
         let own = if self.frame.is_none() { rows } else { &[] };
         Self {
             blocks: self.blocks.select(rows),
@@ -135,7 +152,7 @@ impl<'m> Space<'m> {
     /// `column` on, a stretch at a time, until each row has seen all `columns` in order.
     ///
     /// It runs on the calling thread, and is fastest with a few dozen rows. Like a slice, it
-    /// panics on a row or column past the end.
+    /// panics on a row or column past the end, and on a range that runs backwards.
     pub fn scan(
         &self,
         rows: &[usize],
@@ -143,6 +160,8 @@ impl<'m> Space<'m> {
         mut visit: impl FnMut(usize, usize, &[f64]),
     ) {
         const GROUP: usize = 4;
+        self.assert_rows(rows);
+        self.assert_range(&columns);
         let queries = self.blocks.gather(rows.iter().copied());
         let blocks = columns.start / LANES..columns.end.div_ceil(LANES);
         // The distances stay in the first cache, and the stretch of points in the second.

@@ -25,10 +25,11 @@ const GAP_SAMPLE: usize = 2000;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct KSelection {
-    pub(crate) ks: RangeInclusive<usize>,
+    ks: RangeInclusive<usize>,
     pub(crate) gap: Option<Gap>,
     pub(crate) sample_size: usize,
-    pub(crate) seed: u64,
+    /// `None` until it is set, so that a caller with a seed of its own can tell.
+    seed: Option<u64>,
 }
 
 impl Default for KSelection {
@@ -62,7 +63,7 @@ pub struct KChoice {
 impl KSelection {
     /// Tries each k of a range, up to the number of rows.
     pub fn new(ks: RangeInclusive<usize>) -> Self {
-        Self { ks, gap: Some(Gap::default()), sample_size: 12_000, seed: 0 }
+        Self { ks, gap: Some(Gap::default()), sample_size: 12_000, seed: None }
     }
 
     /// Other settings for the gap, whose own range and seed are ignored; `None` leaves it out.
@@ -79,7 +80,14 @@ impl KSelection {
 
     /// The seed of the samples and of the gap. The default is 0.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
+        self.seed = Some(seed);
+        self
+    }
+
+    /// As [`seed`](Self::seed), unless that was called: for a caller with a seed to offer.
+    #[doc(hidden)]
+    pub fn seed_unless_set(mut self, seed: u64) -> Self {
+        self.seed.get_or_insert(seed);
         self
     }
 
@@ -118,7 +126,8 @@ impl KSelection {
         clusterer: &dyn Clusterer,
         progress: impl Fn(usize, usize) -> ControlFlow<()> + Sync,
     ) -> Result<KChoice> {
-        let (rows, sample) = points.sample(self.sample_size, self.seed)?;
+        let seed = self.seed.unwrap_or(0);
+        let (rows, sample) = points.sample(self.sample_size, seed)?;
         let (scorer, coordinates) =
             (Scorer::new(&sample, clusterer.scoring_metric())?, Coordinates::new(points)?);
         let total = coordinates.dispersion(&Clusters::new(&vec![0; points.len()], points.len())?);
@@ -158,9 +167,10 @@ impl KSelection {
                 .into());
         }
         let gap = |mut gap: Gap| {
-            (gap.ks, gap.seed) = (self.ks.clone(), self.seed);
+            gap.ks = self.ks.clone();
+            gap.seed = seed;
             if_defined(gap.fit_with_progress(
-                &points.sample(GAP_SAMPLE, self.seed)?.1,
+                &points.sample(GAP_SAMPLE, seed)?.1,
                 clusterer,
                 progress,
             ))

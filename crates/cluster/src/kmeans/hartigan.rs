@@ -26,7 +26,9 @@ pub(super) fn run(job: &Job<'_>, mut centers: Vec<f64>, max_iter: usize) -> Resu
     let (mut means, mut n_iter, _) =
         lloyd::iterate(job, &mut centers, max_iter, false, 1 + job.space.len() / 1024)?;
     let heaviest = flat(&job.weights).iter().copied().fold(0.0, f64::max);
-    let (limit, mut fresh, mut converged) = (n_iter + max_iter, false, false);
+    let limit = n_iter.saturating_add(max_iter);
+    let mut fresh = false;
+    let mut converged = false;
     while n_iter < limit && !converged {
         means.write_means(&mut centers);
         let pieces = (0..job.weights.len()).into_par_iter().step_by(PIECE);

@@ -1,3 +1,4 @@
 //! The laws that specify the indices, the choice of k and the comparison of methods.
 
+mod seeds;
 mod storage;
