@@ -14,7 +14,6 @@ const BATCH: usize = 64;
 
 /// A row and how far away it is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Neighbor {
     /// The neighbour's row.
     pub row: usize,
@@ -100,6 +99,8 @@ impl Space<'_> {
             count as f64,
             "above 0 and below the number of rows",
         )?;
+        self.assert_rows(queries);
+        self.assert_range(&candidates);
         let mut lists = vec![NOBODY; queries.len() * count];
         let batches = queries.par_chunks(BATCH).zip(lists.par_chunks_mut(BATCH * count));
         let squares = matches!(self.norm(), Some(Norm::Squared | Norm::Euclidean));

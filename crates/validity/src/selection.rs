@@ -22,12 +22,14 @@ const GAP_SAMPLE: usize = 2000;
 /// All rows are clustered at every k. On large inputs the indices score a seeded sample, and the
 /// gap clusters one of 2,000 rows.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct KSelection {
     ks: RangeInclusive<usize>,
     pub(crate) gap: Option<Gap>,
     pub(crate) sample_size: usize,
-    seed: u64,
+    /// `None` until it is set, so that a caller with a seed of its own can tell.
+    seed: Option<u64>,
 }
 
 impl Default for KSelection {
@@ -38,7 +40,6 @@ impl Default for KSelection {
 
 /// The fit at one k.
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Candidate {
     /// The clusters of all rows.
@@ -52,17 +53,17 @@ pub struct Candidate {
 /// The fits, each index's curve and best k, and the vote.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KChoice {
-    candidates: Vec<Candidate>,
-    failures: Vec<(usize, ClusterError)>,
-    total_inertia: f64,
-    elbow: Option<usize>,
-    gap: Option<GapCurve>,
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) failures: Vec<(usize, ClusterError)>,
+    pub(crate) total_inertia: f64,
+    pub(crate) elbow: Option<usize>,
+    pub(crate) gap: Option<GapCurve>,
 }
 
 impl KSelection {
     /// Tries each k of a range, up to the number of rows.
     pub fn new(ks: RangeInclusive<usize>) -> Self {
-        Self { ks, gap: Some(Gap::default()), sample_size: 12_000, seed: 0 }
+        Self { ks, gap: Some(Gap::default()), sample_size: 12_000, seed: None }
     }
 
     /// Other settings for the gap, whose own range and seed are ignored; `None` leaves it out.
@@ -79,7 +80,14 @@ impl KSelection {
 
     /// The seed of the samples and of the gap. The default is 0.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
+        self.seed = Some(seed);
+        self
+    }
+
+    /// As [`seed`](Self::seed), unless that was called: for a caller with a seed to offer.
+    #[doc(hidden)]
+    pub fn seed_unless_set(mut self, seed: u64) -> Self {
+        self.seed.get_or_insert(seed);
         self
     }
 
@@ -118,7 +126,8 @@ impl KSelection {
         clusterer: &dyn Clusterer,
         progress: impl Fn(usize, usize) -> ControlFlow<()> + Sync,
     ) -> Result<KChoice> {
-        let (rows, sample) = points.sample(self.sample_size, self.seed)?;
+        let seed = self.seed.unwrap_or(0);
+        let (rows, sample) = points.sample(self.sample_size, seed)?;
         let (scorer, coordinates) =
             (Scorer::new(&sample, clusterer.scoring_metric())?, Coordinates::new(points)?);
         let total = coordinates.dispersion(&Clusters::new(&vec![0; points.len()], points.len())?);
@@ -158,9 +167,10 @@ impl KSelection {
                 .into());
         }
         let gap = |mut gap: Gap| {
-            (gap.ks, gap.seed) = (self.ks.clone(), self.seed);
+            gap.ks = self.ks.clone();
+            gap.seed = seed;
             if_defined(gap.fit_with_progress(
-                &points.sample(GAP_SAMPLE, self.seed)?.1,
+                &points.sample(GAP_SAMPLE, seed)?.1,
                 clusterer,
                 progress,
             ))

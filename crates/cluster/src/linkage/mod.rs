@@ -15,15 +15,18 @@ use std::{marker::PhantomData, sync::Arc};
 pub use dendrogram::{Collapsed, Dendrogram, Merge};
 pub(crate) use ward::ward_tree;
 
-use crate::error::{ClusterError, Result};
+use crate::error::{ClusterError, Result, require_k};
 use crate::metric::{Euclidean, EuclideanMetric, Metric};
 use crate::partition::{Clusterer, Partition};
 use crate::points::Points;
 use crate::space::Space;
 
-pub(crate) const MAX_POINTS: usize = 40_000;
+/// The default of [`Agglomerative::max_points`].
+pub const DEFAULT_MAX_POINTS: usize = 40_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub(crate) enum Linkage {
     Single,
     Complete,
@@ -32,6 +35,13 @@ pub(crate) enum Linkage {
     Centroid,
     Median,
     Ward,
+}
+
+impl Linkage {
+    /// Whether it works on centres, and so needs a [`EuclideanMetric`].
+    pub(crate) fn is_euclidean_only(self) -> bool {
+        matches!(self, Self::Centroid | Self::Median | Self::Ward)
+    }
 }
 
 /// Two clusters joined, each named by any one of its rows.
@@ -76,9 +86,9 @@ pub struct EuclideanOnly;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Agglomerative<M> {
-    linkage: Linkage,
-    metric: Arc<dyn Metric>,
-    max_points: usize,
+    pub(crate) linkage: Linkage,
+    pub(crate) metric: Arc<dyn Metric>,
+    pub(crate) max_points: usize,
     accepts: PhantomData<M>,
 }
 
@@ -109,8 +119,8 @@ impl Agglomerative<AnyMetric> {
         self
     }
 
-    /// The most rows that the complete, average and weighted linkages accept. The default, 40,000,
-    /// needs 6.4 GB at worst, and most data far less.
+    /// The most rows that the complete, average and weighted linkages accept. The default,
+    /// [`DEFAULT_MAX_POINTS`], needs 6.4 GB at worst, and most data far less.
     pub fn max_points(mut self, max_points: usize) -> Self {
         self.max_points = max_points;
         self
@@ -143,7 +153,7 @@ impl Agglomerative<EuclideanOnly> {
 
 impl<M> Agglomerative<M> {
     pub(crate) fn new(linkage: Linkage, metric: Arc<dyn Metric>) -> Self {
-        Self { linkage, metric, max_points: MAX_POINTS, accepts: PhantomData }
+        Self { linkage, metric, max_points: DEFAULT_MAX_POINTS, accepts: PhantomData }
     }
 
     /// Builds the tree.
@@ -155,15 +165,27 @@ impl<M> Agglomerative<M> {
         self.grow(points).map(|(tree, _)| tree)
     }
 
+    pub(crate) fn fit_and_cut(
+        &self,
+        points: &Points<'_>,
+        k: usize,
+    ) -> Result<(Partition, Dendrogram)> {
+        require_k(k, points.len())?;
+        let (tree, space) = self.grow(points)?;
+        space.require_distinct(k)?;
+        Ok((tree.cut(k)?, tree))
+    }
+
     fn grow(&self, points: &Points<'_>) -> Result<(Dendrogram, Space<'_>)> {
         use Linkage::*;
         let (len, linkage) = (points.len(), self.linkage);
         if matches!(linkage, Complete | Average | Weighted) && len > self.max_points {
             return Err(ClusterError::TooManyPoints { len, limit: self.max_points });
         }
-        let space = match linkage {
-            Ward | Centroid | Median => Space::squared(points, &*self.metric)?,
-            _ => Space::new(points, &*self.metric)?,
+        let space = if linkage.is_euclidean_only() {
+            Space::squared(points, &*self.metric)?
+        } else {
+            Space::new(points, &*self.metric)?
         };
         let restore = |height| space.restore(height);
         let tree = crate::blocks::in_pool(|| match linkage {
@@ -181,8 +203,7 @@ impl<M> Agglomerative<M> {
 
 impl<M: Send + Sync> Clusterer for Agglomerative<M> {
     fn partition(&self, points: &Points<'_>, k: usize) -> Result<Partition> {
-        crate::error::require_k(k, points.len())?;
-        self.partitions(points, &[k]).remove(0)
+        self.fit_and_cut(points, k).map(|(partition, _)| partition)
     }
 
     fn partitions(&self, points: &Points<'_>, ks: &[usize]) -> Vec<Result<Partition>> {
