@@ -19,14 +19,9 @@ impl Console {
     pub fn new(quiet: bool) -> Self {
         let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}% {elapsed}")
             .expect("the template is valid");
-        Self {
-            quiet,
-            bar: if quiet {
-                ProgressBar::hidden()
-            } else {
-                ProgressBar::no_length().with_style(style)
-            },
-        }
+        let bar =
+            if quiet { ProgressBar::hidden() } else { ProgressBar::no_length().with_style(style) };
+        Self { quiet, bar }
     }
 
     pub fn notes(&self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
@@ -65,16 +60,4 @@ impl Console {
         ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
         Ok(folder.write(inputs, || INTERRUPTED.load(Ordering::Relaxed))?)
     }
-}
-
-/// The folder of `--out`, once it is known that files of these names would cost the user none.
-pub fn claimed_folder(
-    out: Option<&Path>,
-    names: &[&str],
-    inputs: &[impl AsRef<Path>],
-) -> Result<Option<OutputFolder>> {
-    let Some(out) = out else { return Ok(None) };
-    let mut folder = OutputFolder::new(out);
-    folder.claim(names, inputs)?;
-    Ok(Some(folder))
 }

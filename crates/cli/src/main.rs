@@ -3,8 +3,7 @@
 mod commands;
 mod console;
 mod input;
-mod report;
-mod table;
+mod output;
 
 use std::process::ExitCode;
 

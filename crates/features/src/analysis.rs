@@ -1,98 +1,132 @@
 //! One series from raw values to features: fill, split, model.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::sync::Arc;
 
 use faer::ColRef;
 use isoclime_ssa::Refill;
 
 use crate::autoregression::{self, Persistence};
 use crate::axis::TimeAxis;
-use crate::error::{FeatureError, Result};
-use crate::features::Details;
+use crate::details::Details;
+use crate::error::Result;
+use crate::feature::{ByFeature, Feature};
 use crate::gaps;
+use crate::harmonics::Harmonics;
 use crate::least_squares::{Line, difference, mean};
-use crate::reliability::sampling_errors;
-use crate::season::{Harmonics, Season, SeasonStage};
-use crate::trend::TrendStage;
-
-/// How a series is split into trend, season and residual.
-///
-/// Both take the trend with a window of one year, and the season with a window of the most whole
-/// years in half the record. Annual data has a straight line for its trend, and no season.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Recipe {
-    /// The paper's method, made independent of the unit. The trend uses a constant vector in place
-    /// of eigenvector 1. The season is the annual and the half-year pair among the four leading
-    /// eigentriples; a harmonic without one, and both in a record under six years, is fitted by
-    /// least squares.
-    #[default]
-    Standard,
-    /// The paper to the letter: the trend is eigentriple 1, and the season is eigentriples 1 to 4
-    /// of the rest. This fails where the mean is near zero or the half-year wave is weak, which
-    /// [`Details::assumptions_hold`] reports.
-    Paper,
-}
-
-impl FromStr for Recipe {
-    type Err = FeatureError;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let known = [Self::Standard, Self::Paper]
-            .into_iter()
-            .find(|recipe| recipe.to_string().eq_ignore_ascii_case(text));
-        known.ok_or_else(|| FeatureError::UnknownRecipe { name: text.to_owned() })
-    }
-}
-
-impl fmt::Display for Recipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Paper { "paper" } else { "standard" })
-    }
-}
+use crate::normals::mean_of_normals;
+use crate::recipe::Recipe;
+use crate::sampling_error::sampling_errors;
+use crate::season::{Season, SeasonStage};
+use crate::trend::{TrendComponent, TrendStage};
 
 /// A series split in three. The parts add up to the series with its inner gaps filled, and are NaN
 /// before its first value and after its last.
+///
+/// ```
+/// use isoclime_features::{Extractor, TimeAxis};
+///
+/// let series: Vec<f64> = (0..120).map(|month| f64::from(month % 12)).collect();
+/// let parts = Extractor::new().profile(TimeAxis::new(2001, 1, 12, 120)?, &series, 0)?.components;
+/// assert!((parts.trend[30] - 5.5).abs() < 1e-9);
+/// assert!((parts.trend[30] + parts.season[30] + parts.residual[30] - 6.0).abs() < 1e-9);
+/// # Ok::<(), isoclime_features::FeatureError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Components {
     /// What changes slowly.
+    #[cfg_attr(feature = "serde", serde(with = "crate::missing"))]
     pub trend: Vec<f64>,
     /// The annual cycle.
+    #[cfg_attr(feature = "serde", serde(with = "crate::missing"))]
     pub season: Vec<f64>,
     /// The rest.
+    #[cfg_attr(feature = "serde", serde(with = "crate::missing"))]
     pub residual: Vec<f64>,
+}
+
+/// What a table keeps of one variable of one series.
+#[derive(Clone, Copy)]
+pub(crate) struct Description {
+    pub(crate) values: ByFeature,
+    pub(crate) errors: ByFeature,
+    pub(crate) details: Details,
 }
 
 /// All that is learnt of one series.
 pub(crate) struct Analysis {
-    /// In the order of [`NAMES`](crate::features::NAMES).
-    pub(crate) features: [f64; 8],
-    pub(crate) errors: [f64; 8],
-    pub(crate) details: Details,
-    /// From the first value to the last, as `(value - center) / unit`.
-    scaled: Components,
-    center: f64,
+    pub(crate) description: Description,
+    /// From the first value to the last, on `scale`.
+    split: Split,
+    scale: Scale,
+}
+
+struct Split {
+    trend: TrendComponent,
+    season: Season,
+    residual: Vec<f64>,
+}
+
+/// A series is worked on as `value / unit - center`. That brings it near 1, so that any magnitude
+/// works, and under `Standard` takes its level off, so that the level costs no digits.
+#[derive(Clone, Copy)]
+struct Scale {
     unit: f64,
+    center: f64,
+}
+
+impl Scale {
+    fn apply(recipe: Recipe, values: &[f64]) -> (Self, Vec<f64>) {
+        const EXPONENT: u64 = 0x7ff << 52;
+        let present: Vec<f64> =
+            values.iter().map(|&value| if value.is_nan() { 0.0 } else { value }).collect();
+        let largest: f64 = ColRef::from_slice(&present).norm_max();
+        let unit = f64::from_bits(largest.to_bits() & EXPONENT).max(f64::MIN_POSITIVE);
+        let per_unit = unit.recip();
+        let mut series: Vec<f64> = values.iter().map(|value| value * per_unit).collect();
+        let center = match (recipe, mean(&series)) {
+            (Recipe::Paper, _) => 0.0,
+            (Recipe::Standard, mean) if mean.is_nan() => series[0],
+            (Recipe::Standard, mean) => mean,
+        };
+        for value in &mut series {
+            *value -= center;
+        }
+        (Self { unit, center }, series)
+    }
 }
 
 impl Analysis {
+    /// The parts on an axis of `len` steps, in the unit of the series.
     pub(crate) fn components(&self, len: usize) -> Components {
         let restore = |part: &[f64], center: f64| {
             let mut whole = vec![f64::NAN; len];
-            whole[self.details.first..]
-                .iter_mut()
-                .zip(part)
-                .for_each(|(out, value)| *out = (value + center) * self.unit);
+            for (out, value) in whole[self.description.details.first..].iter_mut().zip(part) {
+                *out = (value + center) * self.scale.unit;
+            }
             whole
         };
-        let Components { trend, season, residual } = &self.scaled;
         Components {
-            trend: restore(trend, self.center),
-            season: restore(season, 0.0),
-            residual: restore(residual, 0.0),
+            trend: restore(&self.split.trend.values, self.scale.center),
+            season: restore(&self.split.season.values, 0.0),
+            residual: restore(&self.split.residual, 0.0),
         }
+    }
+}
+
+/// The plans for series of one length.
+#[derive(Clone)]
+struct Stages {
+    len: usize,
+    trend: TrendStage,
+    season: SeasonStage,
+}
+
+impl Stages {
+    fn new(recipe: Recipe, len: usize, period: usize) -> Result<Self> {
+        let trend = TrendStage::new(recipe, len, period)?;
+        Ok(Self { len, trend, season: SeasonStage::new(recipe, len, period)? })
     }
 }
 
@@ -104,134 +138,99 @@ pub(crate) struct Analyzer {
     axis: TimeAxis,
     harmonics: Arc<Harmonics>,
     times: Arc<[f64]>,
-    len: usize,
-    stages: (TrendStage, SeasonStage),
-}
-
-fn plan(recipe: Recipe, len: usize, period: usize) -> Result<(TrendStage, SeasonStage)> {
-    Ok((TrendStage::new(len, period)?, SeasonStage::new(recipe, len, period)?))
-}
-
-pub(crate) fn require_length(axis: TimeAxis, len: usize) -> Result<()> {
-    let needed = axis.shortest();
-    if len >= needed {
-        Ok(())
-    } else {
-        Err(FeatureError::TooShort { span: axis.to_string(), len, needed })
-    }
+    stages: Stages,
 }
 
 impl Analyzer {
     pub(crate) fn new(recipe: Recipe, persistence: Persistence, axis: TimeAxis) -> Result<Self> {
-        let (len, period) = (axis.len(), axis.period());
-        require_length(axis, len)?;
-        let times = (1..=len).map(|t| (axis.offset + t) as f64).collect();
-        let harmonics = Arc::new(Harmonics::new(len, period));
+        axis.require_enough(axis.len())?;
         Ok(Self {
             recipe,
             persistence,
             axis,
-            harmonics,
-            times,
-            len,
-            stages: plan(recipe, len, period)?,
+            harmonics: Arc::new(Harmonics::new(axis.len(), axis.period())),
+            times: (0..axis.len()).map(|position| axis.time(position) as f64).collect(),
+            stages: Stages::new(recipe, axis.len(), axis.period())?,
         })
     }
 
-    /// Splits a complete series that starts at position `start` of the axis.
-    fn split(
-        &mut self,
-        start: usize,
-        series: &[f64],
-    ) -> Result<(Vec<f64>, bool, Vec<f64>, Season)> {
-        let (trend, smooth) =
-            self.stages.0.extract(self.recipe, &self.times[start..][..series.len()], series)?;
-        let rest = difference(series, &trend);
-        let season = self.stages.1.extract(
-            self.recipe,
-            &self.harmonics,
-            self.axis.offset + start + 1,
-            &rest,
-        )?;
-        Ok((trend, smooth, difference(&rest, &season.values), season))
-    }
-
-    /// Fills the gaps with values of at least `floor`. Returns whether they settled.
-    fn fill(&mut self, start: usize, series: &mut [f64], floor: f64) -> Result<bool> {
-        let missing: Vec<usize> = (0..series.len()).filter(|&i| series[i].is_nan()).collect();
-        let short =
-            gaps::guess(series, &self.harmonics, self.axis.offset + start + 1, self.axis.period());
-        missing.iter().for_each(|&i| series[i] = series[i].max(floor));
-        let signal = |series: &[f64]| -> Result<Vec<f64>> {
-            let (trend, _, _, season) = self.split(start, series)?;
-            Ok(trend
-                .iter()
-                .zip(season.values)
-                .map(|(trend, season)| (trend + season).max(floor))
-                .collect())
-        };
-        Ok(Refill::new().tolerance(1e-4).max_iter(50).run(series, &short, signal)?.converged)
-    }
-
     pub(crate) fn analyze(&mut self, values: &[f64], non_negative: bool) -> Result<Analysis> {
-        let (span, period) = (gaps::extent(values).unwrap_or(0..0), self.axis.period());
-        require_length(self.axis, span.len())?;
-        if self.len != span.len() {
-            (self.stages, self.len) = (plan(self.recipe, span.len(), period)?, span.len());
+        let period = self.axis.period();
+        let span = gaps::extent(values).unwrap_or(0..0);
+        self.axis.require_enough(span.len())?;
+        if self.stages.len != span.len() {
+            self.stages = Stages::new(self.recipe, span.len(), period)?;
         }
-        let (mut series, center, unit) = self.scale(&values[span.clone()]);
+        let (scale, mut series) = Scale::apply(self.recipe, &values[span.clone()]);
         let filled = gaps::count_missing(&series);
-        let settled = filled == 0
-            || self.fill(span.start, &mut series, if non_negative { -center } else { f64::MIN })?;
-        let (trend, smooth_trend, residual, season) = self.split(span.start, &series)?;
+        let floor = if non_negative { -scale.center } else { f64::MIN };
+        let settled = filled == 0 || self.fill(span.start, &mut series, floor)?;
+        let split = self.split(span.start, &series)?;
 
-        let first = self.axis.offset + span.start + 1;
-        let line = Line::fit(&self.times[span.clone()], &trend);
-        let [c1, c2] = self.harmonics.fit_annual(first, &season.values);
-        let [phi1, phi2, phi3, phi_w] = autoregression::fit(&residual, period, self.persistence)?;
-        let mut features = [line.at(0.0) + center, line.slope, c1, c2, phi1, phi2, phi3, phi_w];
+        let mut features = self.model(span.start, &split)?;
+        features[Feature::Mu] += scale.center;
+        features.scale(scale.unit);
+
+        let first = self.axis.time(span.start);
         let mut errors =
-            sampling_errors(&series, &self.harmonics, first, period, series.len() - filled);
+            sampling_errors(&series, &self.harmonics, first, period, span.len() - filled);
         // The level lies in the middle of the period, which a shorter series reaches along its slope.
-        errors[0] = errors[0]
-            .hypot(errors[1] * 0.5 * (span.start + span.end).abs_diff(self.axis.len()) as f64);
-        features[..4].iter_mut().chain(&mut errors[..4]).for_each(|value| *value *= unit);
-        let (routes, converged) = (season.routes, settled && season.converged);
+        let off_center = 0.5 * (span.start + span.end).abs_diff(self.axis.len()) as f64;
+        errors[Feature::Mu] = errors[Feature::Mu].hypot(errors[Feature::Beta] * off_center);
+        errors.scale(scale.unit);
+
         let details = Details {
             first: span.start,
             last: span.end - 1,
             filled,
-            routes,
-            smooth_trend,
-            converged,
+            mean: (mean_of_normals(period, &series) + scale.center) * scale.unit,
+            routes: split.season.routes,
+            smooth_trend: split.trend.smooth,
+            converged: settled && split.season.converged,
         };
         Ok(Analysis {
-            features,
-            errors,
-            details,
-            scaled: Components { trend, season: season.values, residual },
-            center,
-            unit,
+            description: Description { values: features, errors, details },
+            split,
+            scale,
         })
     }
 
-    /// Brings the values near 1, so that any magnitude works, and under `Standard` takes their
-    /// level off, so that it costs no digits. Returns them with that level and unit.
-    fn scale(&self, values: &[f64]) -> (Vec<f64>, f64, f64) {
-        let present: Vec<f64> =
-            values.iter().map(|&value| if value.is_nan() { 0.0 } else { value }).collect();
-        let unit =
-            f64::from_bits(ColRef::from_slice(&present).norm_max().to_bits() & (0x7ff << 52))
-                .max(f64::MIN_POSITIVE);
-        let per_unit = unit.recip();
-        let mut series: Vec<f64> = values.iter().map(|value| value * per_unit).collect();
-        let center = match self.recipe {
-            Recipe::Standard => {
-                Some(mean(&series)).filter(|mean| !mean.is_nan()).unwrap_or(series[0])
-            }
-            Recipe::Paper => 0.0,
+    /// Splits a complete series that starts at position `start` of the axis.
+    fn split(&mut self, start: usize, series: &[f64]) -> Result<Split> {
+        let trend = self.stages.trend.extract(&self.times[start..][..series.len()], series)?;
+        let rest = difference(series, &trend.values);
+        let season = self.stages.season.extract(&self.harmonics, self.axis.time(start), &rest)?;
+        let residual = difference(&rest, &season.values);
+        Ok(Split { trend, season, residual })
+    }
+
+    /// Fills the gaps with values of at least `floor`. Returns whether they settled.
+    fn fill(&mut self, start: usize, series: &mut [f64], floor: f64) -> Result<bool> {
+        let missing = gaps::positions(series);
+        let guess = gaps::guess(series, &self.harmonics, self.axis.time(start));
+        for &gap in &missing {
+            series[gap] = guess[gap].max(floor);
+        }
+        // Holes of over a year would drift, and keep their first guesses.
+        let refilled = gaps::in_short_holes(&missing, self.axis.period());
+        let signal = |series: &[f64]| -> Result<Vec<f64>> {
+            let Split { trend, season, .. } = self.split(start, series)?;
+            Ok(trend.values.iter().zip(season.values).map(|(a, b)| (a + b).max(floor)).collect())
         };
-        series.iter_mut().for_each(|value| *value -= center);
-        (series, center, unit)
+        Ok(Refill::new().tolerance(1e-4).max_iter(50).run(series, &refilled, signal)?.converged)
+    }
+
+    /// A line for the trend, a wave for the season, and an autoregression for the rest.
+    fn model(&self, start: usize, split: &Split) -> Result<ByFeature> {
+        let trend = &split.trend.values;
+        let line = Line::fit(&self.times[start..][..trend.len()], trend);
+        let annual = self.harmonics.fit(0, self.axis.time(start), &split.season.values);
+        let mut features =
+            autoregression::fit(&split.residual, self.axis.period(), self.persistence)?;
+        features[Feature::Mu] = line.at(0.0);
+        features[Feature::Beta] = line.slope;
+        features[Feature::C1] = annual.sine;
+        features[Feature::C2] = annual.cosine;
+        Ok(features)
     }
 }

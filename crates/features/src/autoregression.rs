@@ -3,6 +3,7 @@
 use isoclime_ssa::Autocovariance;
 
 use crate::error::Result;
+use crate::feature::{ByFeature, Feature};
 
 /// In a series scaled to about 1, a residual with less variance than this is only rounding.
 const ROUNDING: f64 = 1e-26;
@@ -10,6 +11,8 @@ const ROUNDING: f64 = 1e-26;
 /// What the `phi` features are.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Persistence {
     /// Coefficients of a Yule-Walker fit of order max(w, 3). The signs that the paper reports fit
     /// these.
@@ -19,15 +22,21 @@ pub enum Persistence {
     Autocorrelations,
 }
 
-/// The values at lags 1, 2, 3 and `period`.
-pub(crate) fn fit(residual: &[f64], period: usize, persistence: Persistence) -> Result<[f64; 4]> {
+/// The `phi` features of a residual, with the others left at 0.
+pub(crate) fn fit(residual: &[f64], period: usize, persistence: Persistence) -> Result<ByFeature> {
+    let mut features = ByFeature::default();
     let autocovariance = Autocovariance::new(residual, period.max(3))?;
     if autocovariance.variance() < ROUNDING {
-        return Ok([0.0; 4]);
+        return Ok(features);
     }
     let by_lag = match persistence {
         Persistence::Coefficients => autocovariance.yule_walker(),
         Persistence::Autocorrelations => autocovariance.correlations().to_vec(),
     };
-    Ok([1, 2, 3, period].map(|lag| by_lag[lag - 1]))
+    let lags =
+        [(Feature::Phi1, 1), (Feature::Phi2, 2), (Feature::Phi3, 3), (Feature::PhiW, period)];
+    for (feature, lag) in lags {
+        features[feature] = by_lag[lag - 1];
+    }
+    Ok(features)
 }

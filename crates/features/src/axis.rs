@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::error::{Result, require_setting};
+use crate::error::{FeatureError, Result, require_setting};
 
 /// Evenly spaced steps, a whole number of them to a year.
 ///
@@ -16,7 +16,8 @@ use crate::error::{Result, require_setting};
 /// # Ok::<(), isoclime_features::FeatureError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "Stored", try_from = "Stored"))]
 pub struct TimeAxis {
     year: i32,
     /// The steps of the first year that come before the first value.
@@ -33,30 +34,14 @@ impl TimeAxis {
     /// If `period` is outside 1 to 100,000, `step` is outside 1 to `period`, or `len` is outside
     /// 1 to a billion.
     pub fn new(year: i32, step: usize, period: usize, len: usize) -> Result<Self> {
-        require_setting(
-            (1..=100_000).contains(&period),
-            "the period",
-            period as f64,
-            "from 1 to 100,000",
-        )?;
-        require_setting(
-            (1..=period).contains(&step),
-            "the first step",
-            step as f64,
-            "from 1 to the period",
-        )?;
-        require_setting(
-            (1..=1_000_000_000).contains(&len),
-            "the length",
-            len as f64,
-            "from 1 to a billion",
-        )?;
-        require_setting(
-            year.unsigned_abs() <= 1_000_000_000,
-            "the year",
-            year.into(),
-            "within a billion of 0",
-        )?;
+        let valid = (1..=100_000).contains(&period);
+        require_setting(valid, "the period", period as f64, "from 1 to 100,000")?;
+        let valid = (1..=period).contains(&step);
+        require_setting(valid, "the first step", step as f64, "from 1 to the period")?;
+        let valid = (1..=1_000_000_000).contains(&len);
+        require_setting(valid, "the length", len as f64, "from 1 to a billion")?;
+        let valid = year.unsigned_abs() <= 1_000_000_000;
+        require_setting(valid, "the year", year.into(), "within a billion of 0")?;
         Ok(Self { year, offset: step - 1, period, len })
     }
 
@@ -91,8 +76,30 @@ impl TimeAxis {
         f64::from(self.year) + ((self.offset + index) as f64 + 0.5) / self.period as f64
     }
 
+    /// The time t of a position, which is 1 at the first step of the first year.
+    pub(crate) fn time(&self, position: usize) -> usize {
+        self.offset + position + 1
+    }
+
+    /// The steps of a year, counted from 1, that a month from 1 to 12 falls in.
+    pub(crate) fn steps_of_month(&self, month: usize) -> Range<usize> {
+        const DAYS_THROUGH: [usize; 13] =
+            [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+        if self.period == 365 {
+            return DAYS_THROUGH[month - 1] + 1..DAYS_THROUGH[month] + 1;
+        }
+        let first = (month - 1) * self.period / 12 + 1;
+        first..(month * self.period / 12).max(first) + 1
+    }
+
+    /// Whether this axis has the steps of another, and starts and ends no further in.
+    pub fn covers(&self, other: Self) -> bool {
+        let end = |axis: &Self| axis.date(axis.len - 1);
+        self.period == other.period && self.date(0) <= other.date(0) && end(self) >= end(&other)
+    }
+
     /// How many steps lie before a date, which may be outside the axis.
-    pub(crate) fn steps_before(&self, (year, step): (i32, usize)) -> usize {
+    pub(crate) fn steps_before(&self, year: i32, step: usize) -> usize {
         let steps = (i64::from(year) - i64::from(self.year)) * self.period as i64 + step as i64 - 1;
         (steps - self.offset as i64).clamp(0, self.len as i64) as usize
     }
@@ -122,10 +129,44 @@ impl TimeAxis {
     pub(crate) fn shortest(&self) -> usize {
         (3 * self.period).max(4)
     }
+
+    /// Checks that `len` steps of this axis can be analysed.
+    pub(crate) fn require_enough(&self, len: usize) -> Result<()> {
+        if len >= self.shortest() {
+            return Ok(());
+        }
+        Err(FeatureError::TooShort { span: self.to_string(), len, needed: self.shortest() })
+    }
 }
 
 impl fmt::Display for TimeAxis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} to {}", self.label(0), self.label(self.len - 1))
+    }
+}
+
+/// The arguments of [`TimeAxis::new`].
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Stored {
+    year: i32,
+    step: usize,
+    period: usize,
+    len: usize,
+}
+
+#[cfg(feature = "serde")]
+impl From<TimeAxis> for Stored {
+    fn from(TimeAxis { year, offset, period, len }: TimeAxis) -> Self {
+        Self { year, step: offset + 1, period, len }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Stored> for TimeAxis {
+    type Error = FeatureError;
+
+    fn try_from(Stored { year, step, period, len }: Stored) -> Result<Self> {
+        Self::new(year, step, period, len)
     }
 }

@@ -36,6 +36,31 @@ pub enum FeatureError {
     /// The job needs coordinates that are not there.
     #[error("series {series} has no coordinates, which are needed to {purpose}")]
     NoCoordinates { series: usize, purpose: &'static str },
+    /// The series is missing throughout.
+    #[error("series {series} has no values")]
+    NoValues { series: usize },
+    /// A table would have two columns of one name.
+    #[error(
+        "two columns would be called {name:?}; give each column and variable a name of its own"
+    )]
+    ColumnTwice { name: String },
+    /// A value or its error does not belong in a table.
+    #[error(
+        "row {row} of the column {column:?} is {value} with an error of {error}, but both must be \
+         finite, and the error not negative"
+    )]
+    Cell { column: String, row: usize, value: f64, error: f64 },
+    /// Tables do not describe their series alike.
+    #[error("the tables cannot be joined: {reason}")]
+    Unjoinable { reason: String },
+    /// A source is not the one that a table describes.
+    #[error(
+        "series {series} is {found:?} in the source, but {expected:?} in the table of features"
+    )]
+    OtherSeries { series: usize, found: String, expected: String },
+    /// A source does not cover the period that a table describes.
+    #[error("the source spans {found}, but the table of features is of {expected}")]
+    OtherPeriod { found: String, expected: String },
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -69,9 +94,19 @@ pub(crate) fn require_setting(
     if valid { Ok(()) } else { Err(FeatureError::Setting { name, value, expected }) }
 }
 
+pub(crate) fn require_series(series: usize, count: usize) -> Result<()> {
+    require_setting(series < count, "a series number", series as f64, "below the number of series")
+}
+
 pub(crate) fn require_weights(weights: &[f64], expected: usize) -> Result<()> {
     require_count("weights", weights.len(), expected)?;
-    weights.iter().try_for_each(|&weight| {
-        require_setting(weight.is_normal() && weight > 0.0, "a weight", weight, "a positive number")
-    })
+    for &weight in weights {
+        require_setting(
+            weight.is_normal() && weight > 0.0,
+            "a weight",
+            weight,
+            "a positive number",
+        )?;
+    }
+    Ok(())
 }

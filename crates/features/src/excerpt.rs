@@ -1,24 +1,29 @@
 //! A view of part of a source.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
 use crate::axis::TimeAxis;
-use crate::error::{FeatureError, Result, SourceError, require_setting};
+use crate::error::{FeatureError, Result, SourceError, require_count, require_series};
+use crate::sites::Sites;
 use crate::source::{SeriesSource, stride};
+use crate::variable::Variable;
 
-/// Some of a source's series over some of its time, read through without a copy.
+/// Some of a source's series over some of its time, read through without a copy. They keep their
+/// ids, names, sites and variables.
 #[derive(Clone)]
 pub struct Excerpt<'a> {
     source: &'a dyn SeriesSource,
     span: Range<usize>,
     series: Option<Arc<[usize]>>,
+    sites: Option<Sites>,
     shift_south: bool,
 }
 
 impl<'a> Excerpt<'a> {
     /// The whole of a source.
     pub fn new(source: &'a dyn SeriesSource) -> Self {
-        Self { source, span: 0..source.axis().len(), series: None, shift_south: false }
+        let sites = source.sites().cloned();
+        Self { source, span: 0..source.axis().len(), series: None, sites, shift_south: false }
     }
 
     /// Keeps some series of this view, in the order given.
@@ -26,13 +31,10 @@ impl<'a> Excerpt<'a> {
     /// # Errors
     /// If one is past the end.
     pub fn series(mut self, series: &[usize]) -> Result<Self> {
-        let last = series.iter().copied().max().unwrap_or(0);
-        require_setting(
-            last < self.count(),
-            "a series number",
-            last as f64,
-            "below the number of series",
-        )?;
+        for &series in series {
+            require_series(series, self.count())?;
+        }
+        self.sites = self.sites.map(|sites| sites.select(series)).transpose()?;
         self.series = Some(series.iter().map(|&index| self.original(index)).collect());
         Ok(self)
     }
@@ -55,21 +57,26 @@ impl<'a> Excerpt<'a> {
     /// # Errors
     /// If the view is under two years long.
     pub fn halves(&self) -> Result<[Self; 2]> {
-        let (len, period) = (self.span.len(), self.axis().period());
+        let len = self.span.len();
+        let period = self.axis().period();
         let half = (len / period).div_ceil(2) * period;
         Ok([self.clone().span(0..half)?, self.clone().span(half..len)?])
     }
 
     /// Moves the series south of the equator half a year earlier, so that seasons line up.
     pub(crate) fn shift_south(mut self) -> Result<Self> {
-        let unplaced = self
-            .source
-            .sites()
-            .map_or(Some(0), |sites| sites.first_unplaced(0..self.source.count()));
+        let unplaced = match self.source.sites() {
+            Some(sites) => sites.first_unplaced(0..self.source.count()),
+            None => Some(0),
+        };
+        if let Some(series) = unplaced {
+            return Err(FeatureError::NoCoordinates {
+                series,
+                purpose: "shift the southern series",
+            });
+        }
         self.shift_south = true;
-        unplaced.map_or(Ok(self), |series| {
-            Err(FeatureError::NoCoordinates { series, purpose: "shift the southern series" })
-        })
+        Ok(self)
     }
 
     fn original(&self, index: usize) -> usize {
@@ -77,22 +84,22 @@ impl<'a> Excerpt<'a> {
     }
 
     fn shift(&self, series: usize) -> usize {
-        let south = self.shift_south
-            && self.source.sites().is_some_and(|sites| sites.coordinates()[series][1] < 0.0);
-        if south { self.axis().period() / 2 } else { 0 }
+        let [_, latitude] = self.source.place(series);
+        if self.shift_south && latitude < 0.0 { self.axis().period() / 2 } else { 0 }
     }
 
     /// Reads series that are consecutive in the source.
     fn read_run(&self, run: Range<usize>, out: &mut [f64]) -> std::result::Result<(), SourceError> {
-        let (whole, len) = (self.source.axis().len(), self.span.len());
+        let whole = self.source.axis().len();
+        let len = self.span.len();
         if len == whole && !self.shift_south {
             return self.source.read(run, out);
         }
         let mut values = vec![0.0; run.len() * stride(self.source)];
         self.source.read(run.clone(), &mut values)?;
         for (i, (out, values)) in out.chunks_mut(len).zip(values.chunks(whole)).enumerate() {
-            let start =
-                (self.span.start + self.shift(run.start + i / self.variable_count())).min(whole);
+            let series = run.start + i / self.variable_count();
+            let start = (self.span.start + self.shift(series)).min(whole);
             let (known, beyond) = out.split_at_mut(len.min(whole - start));
             known.copy_from_slice(&values[start..][..known.len()]);
             beyond.fill(f64::NAN);
@@ -114,18 +121,30 @@ impl SeriesSource for Excerpt<'_> {
         self.source.variable_count()
     }
 
+    fn variable(&self, index: usize) -> Variable {
+        self.source.variable(index)
+    }
+
+    fn id(&self, series: usize) -> Option<Cow<'_, str>> {
+        self.source.id(self.original(series))
+    }
+
+    fn name(&self, series: usize) -> Option<&str> {
+        self.source.name(self.original(series))
+    }
+
+    fn sites(&self) -> Option<&Sites> {
+        self.sites.as_ref()
+    }
+
     fn read(
         &self,
         series: Range<usize>,
         mut out: &mut [f64],
     ) -> std::result::Result<(), SourceError> {
-        crate::error::require_count(
-            "values",
-            out.len(),
-            (series.start..series.end.min(self.count())).len() * stride(self),
-        )?;
-        let originals: Vec<usize> =
-            series.take(out.len() / stride(self)).map(|index| self.original(index)).collect();
+        let series = series.start..series.end.min(self.count());
+        require_count("values", out.len(), series.len() * stride(self))?;
+        let originals: Vec<usize> = series.map(|index| self.original(index)).collect();
         // A short span of a long record must not pull in a block many times its own size.
         let longest = ((1 << 18) / stride(self.source)).max(1);
         for run in originals.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(longest)) {

@@ -1,29 +1,28 @@
-//! The settings, and the pass over a source.
+//! The settings of an extraction, and the part of a source that they choose.
 
-use std::ops::ControlFlow;
+use std::ops::{Range, RangeInclusive};
 
-use rayon::prelude::*;
-
-use crate::analysis::{Analyzer, Recipe, require_length};
+use crate::analysis::Analyzer;
 use crate::autoregression::Persistence;
 use crate::axis::TimeAxis;
-use crate::error::{FeatureError, Result, require_count, require_setting};
+use crate::error::{Result, require_count, require_setting};
 use crate::excerpt::Excerpt;
-use crate::features::{Details, Excluded, Features, columns};
-use crate::gaps::{self, count_missing};
 use crate::profile::Profile;
-use crate::source::{SeriesSource, for_each_block, stride};
+use crate::recipe::Recipe;
+use crate::source::{SeriesSource, require_no_infinity};
 use crate::span;
+use crate::table::{Extraction, Features};
+use crate::variable::Variable;
 
-/// Computes [`Features`], in parallel and a block of series at a time. The
-/// [crate's front page](crate) has an example. A series' features depend on that series and the
-/// analysis period alone.
+/// Computes [`Features`], in parallel and a block of series at a time. A series' features depend on
+/// that series and the analysis period alone.
 ///
 /// # Gaps
 ///
 /// Leading and trailing gaps are trimmed. Inner gaps start from a fitted line and two harmonics.
 /// Holes of up to a year are then refilled from trend and season until they move by under 1e-4
-/// standard deviations, in at most 50 passes; longer ones keep their first values.
+/// standard deviations, in at most 50 passes; longer ones keep their first values. An
+/// [amount](Variable::amount) is never filled below 0.
 ///
 /// A series is left out if it covers too little of the period, is constant, or has some month
 /// fewer than three times.
@@ -34,23 +33,60 @@ use crate::span;
 /// is a span of whole years, 30 or more if possible: among those whose usable series hold at least
 /// 90% of the best span's values, the one with most series.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Extractor {
     recipe: Recipe,
     persistence: Persistence,
     min_coverage: f64,
-    start: Option<(i32, usize)>,
-    end: Option<(i32, usize)>,
+    start: Option<Date>,
+    end: Option<Date>,
     non_negative: Vec<usize>,
     shift_south: bool,
 }
 
+/// One end of the analysis period.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+enum Date {
+    Step { year: i32, step: usize },
+    Month { year: i32, month: usize },
+}
+
+impl Date {
+    /// The positions of the axis that it spans, cut to those that exist.
+    fn positions(self, axis: TimeAxis) -> Result<Range<usize>> {
+        let (year, steps) = match self {
+            Self::Step { year, step } => {
+                let valid = (1..=axis.period()).contains(&step);
+                require_setting(
+                    valid,
+                    "the month or step of a date",
+                    step as f64,
+                    "from 1 to the period",
+                )?;
+                (year, step..step + 1)
+            }
+            Self::Month { year, month } => {
+                require_setting(
+                    (1..=12).contains(&month),
+                    "the month",
+                    month as f64,
+                    "from 1 to 12",
+                )?;
+                (year, axis.steps_of_month(month))
+            }
+        };
+        Ok(axis.steps_before(year, steps.start)..axis.steps_before(year, steps.end))
+    }
+}
+
 impl Default for Extractor {
     fn default() -> Self {
-        let (recipe, persistence) = Default::default();
         Self {
-            recipe,
-            persistence,
+            recipe: Recipe::default(),
+            persistence: Persistence::default(),
             min_coverage: 0.8,
             start: None,
             end: None,
@@ -58,12 +94,6 @@ impl Default for Extractor {
             shift_south: false,
         }
     }
-}
-
-enum Outcome {
-    Usable(Vec<([f64; 8], [f64; 8], Details)>),
-    Excluded(Excluded),
-    Empty,
 }
 
 impl Extractor {
@@ -93,19 +123,38 @@ impl Extractor {
 
     /// Starts the analysis period at this year and step (month), or with the record if that is later.
     pub fn start(mut self, year: i32, step: usize) -> Self {
-        self.start = Some((year, step));
+        self.start = Some(Date::Step { year, step });
         self
     }
 
     /// Ends it with this year and step, or with the record if that is earlier.
     pub fn end(mut self, year: i32, step: usize) -> Self {
-        self.end = Some((year, step));
+        self.end = Some(Date::Step { year, step });
         self
+    }
+
+    /// As [`start`](Self::start), with a calendar month whatever the step of the series.
+    pub fn start_month(mut self, year: i32, month: usize) -> Self {
+        self.start = Some(Date::Month { year, month });
+        self
+    }
+
+    /// As [`end`](Self::end), with a calendar month whatever the step of the series.
+    pub fn end_month(mut self, year: i32, month: usize) -> Self {
+        self.end = Some(Date::Month { year, month });
+        self
+    }
+
+    /// Takes whole calendar years for the period.
+    pub fn years(self, years: RangeInclusive<i32>) -> Self {
+        self.start_month(*years.start(), 1).end_month(*years.end(), 12)
     }
 
     /// Takes the start and the end from an axis, such as that of earlier [`Features`].
     pub fn over(self, axis: TimeAxis) -> Self {
-        Self { start: Some(axis.date(0)), end: Some(axis.date(axis.len() - 1)), ..self }
+        let (first_year, first_step) = axis.date(0);
+        let (last_year, last_step) = axis.date(axis.len() - 1);
+        self.start(first_year, first_step).end(last_year, last_step)
     }
 
     /// Forgets the start and the end, so that the period is chosen from the data.
@@ -113,7 +162,8 @@ impl Extractor {
         Self { start: None, end: None, ..self }
     }
 
-    /// Keeps filled values of these variables, counted from 0, from going negative, as rain needs.
+    /// Takes these variables, counted from 0, for [amounts](Variable::amount), beside those that
+    /// the source calls so.
     pub fn non_negative(mut self, variables: &[usize]) -> Self {
         self.non_negative = variables.to_vec();
         self
@@ -127,14 +177,30 @@ impl Extractor {
     }
 
     /// The recipe in use.
+    #[doc(hidden)]
     pub fn current_recipe(&self) -> Recipe {
         self.recipe
     }
 
     /// These settings for all of a source that [`excerpt`](Self::excerpt) has already cut and
     /// shifted, or for any part of one.
+    #[doc(hidden)]
     pub fn for_excerpts(&self) -> Self {
-        Self { start: Some((i32::MIN, 1)), end: None, shift_south: false, ..self.clone() }
+        self.clone().default_period().start(i32::MIN, 1).shift_south(false)
+    }
+
+    /// The extractor that made a table of these variables over this period.
+    #[doc(hidden)]
+    pub fn repeating(
+        extraction: Option<Extraction>,
+        variables: &[Variable],
+        period: TimeAxis,
+    ) -> Self {
+        let Extraction { recipe, persistence, min_coverage, shift_south, .. } =
+            extraction.unwrap_or(Self::new().extraction());
+        let non_negative = (0..variables.len()).filter(|&i| variables[i].amount).collect();
+        Self { recipe, persistence, min_coverage, shift_south, non_negative, ..Self::new() }
+            .over(period)
     }
 
     /// The source as it is analysed: over the analysis period, and shifted if that was asked for.
@@ -143,119 +209,30 @@ impl Extractor {
     /// If the period is under three years, a setting is out of range, a value is infinite, the
     /// source fails, or coordinates are needed and missing.
     pub fn excerpt<'a>(&self, source: &'a dyn SeriesSource) -> Result<Excerpt<'a>> {
-        let axis = source.axis();
-        require_setting(
-            (0.0..=1.0).contains(&self.min_coverage),
-            "the minimum coverage",
-            self.min_coverage,
-            "from 0 to 1",
-        )?;
-        for (_, step) in self.start.into_iter().chain(self.end) {
-            require_setting(
-                (1..=axis.period()).contains(&step),
-                "the month or step of a date",
-                step as f64,
-                "from 1 to the period",
-            )?;
+        let valid = (0.0..=1.0).contains(&self.min_coverage);
+        require_setting(valid, "the minimum coverage", self.min_coverage, "from 0 to 1")?;
+        for &variable in &self.non_negative {
+            let valid = variable < source.variable_count();
+            let name = "a variable given to `non_negative`";
+            require_setting(valid, name, variable as f64, "below the number of variables")?;
         }
         if let Some(sites) = source.sites() {
             require_count("sites", sites.coordinates().len(), source.count())?;
         }
-        require_length(axis, axis.len())?;
-        let span = match (self.start, self.end) {
-            (None, None) => span::choose(source, self.min_coverage)?,
-            (start, end) => {
-                start.map_or(0, |date| axis.steps_before(date))
-                    ..end.map_or(axis.len(), |(year, step)| axis.steps_before((year, step + 1)))
-            }
-        };
-        let excerpt = Excerpt::new(source).span(span)?;
-        require_length(excerpt.axis(), excerpt.axis().len())?;
+        let excerpt = Excerpt::new(source).span(self.span(source)?)?;
+        excerpt.axis().require_enough(excerpt.axis().len())?;
         if self.shift_south { excerpt.shift_south() } else { Ok(excerpt) }
     }
 
-    /// Computes the features. The result has no rows if no series is usable.
-    ///
-    /// # Errors
-    /// As [`excerpt`](Self::excerpt).
-    pub fn extract(&self, source: &dyn SeriesSource) -> Result<Features> {
-        self.extract_with_progress(source, |_, _| ControlFlow::Continue(()))
-    }
-
-    /// As [`extract`](Self::extract), calling `progress(done, total)` after each block.
-    ///
-    /// # Errors
-    /// As [`excerpt`](Self::excerpt), or if `progress` breaks.
-    pub fn extract_with_progress(
-        &self,
-        source: &dyn SeriesSource,
-        progress: impl Fn(usize, usize) -> ControlFlow<()>,
-    ) -> Result<Features> {
-        let excerpt = self.excerpt(source)?;
-        let (axis, variables) = (excerpt.axis(), excerpt.variable_count());
-        let analyzer = Analyzer::new(self.recipe, self.persistence, axis)?;
-        let (series, values, errors, details, excluded, empty) = Default::default();
-        let mut features =
-            Features { axis, variables, series, values, errors, details, excluded, empty };
-        let mut record = vec![0.0; stride(source)];
-        for_each_block(&excerpt, |block, values| {
-            let work = block
-                .clone()
-                .into_par_iter()
-                .zip(values.par_chunks(stride(&excerpt)))
-                .with_min_len(4);
-            let outcomes: Vec<Result<Outcome>> = work
-                .map_init(
-                    || analyzer.clone(),
-                    |analyzer, (series, values)| self.treat(analyzer, axis, series, values),
-                )
-                .collect();
-            for (series, outcome) in block.clone().zip(outcomes) {
-                match outcome? {
-                    Outcome::Usable(parts) => features.push(series, &parts),
-                    Outcome::Excluded(excluded) => features.excluded.push(excluded),
-                    // A station that ran only outside the period is listed; the sea is only counted.
-                    Outcome::Empty
-                        if axis != source.axis() && has_values(source, series, &mut record)? =>
-                    {
-                        let reason =
-                            crate::Exclusion::Coverage { coverage: 0.0, needed: self.min_coverage };
-                        features.excluded.push(Excluded { series, variable: 0, reason });
-                    }
-                    Outcome::Empty => features.empty += 1,
-                }
-            }
-            progress(block.end, source.count()).continue_value().ok_or(FeatureError::Cancelled)
-        })?;
-        Ok(features)
-    }
-
-    fn treat(
-        &self,
-        analyzer: &mut Analyzer,
-        axis: TimeAxis,
-        series: usize,
-        values: &[f64],
-    ) -> Result<Outcome> {
-        if values.iter().all(|value| value.is_nan()) {
-            return Ok(Outcome::Empty);
+    fn span(&self, source: &dyn SeriesSource) -> Result<Range<usize>> {
+        let axis = source.axis();
+        let start = self.start.map(|date| date.positions(axis)).transpose()?;
+        let end = self.end.map(|date| date.positions(axis)).transpose()?;
+        axis.require_enough(axis.len())?;
+        if start.is_none() && end.is_none() {
+            return span::choose(source, self.min_coverage);
         }
-        let variables = || values.chunks(axis.len()).enumerate();
-        let flaw = |(variable, values)| {
-            Some(Excluded {
-                series,
-                variable,
-                reason: gaps::exclusion(values, axis, self.min_coverage)?,
-            })
-        };
-        if let Some(excluded) = variables().find_map(flaw) {
-            return Ok(Outcome::Excluded(excluded));
-        }
-        let analyze = |(variable, values)| {
-            let analysis = analyzer.analyze(values, self.non_negative.contains(&variable))?;
-            Ok((analysis.features, analysis.errors, analysis.details))
-        };
-        variables().map(analyze).collect::<Result<_>>().map(Outcome::Usable)
+        Ok(start.map_or(0, |date| date.start)..end.map_or(axis.len(), |date| date.end))
     }
 
     /// Describes one series in full, whatever its coverage. `variable` matters only for
@@ -265,28 +242,36 @@ impl Extractor {
     /// If the series does not fit the axis, holds an infinite value, or spans under three years.
     pub fn profile(&self, axis: TimeAxis, series: &[f64], variable: usize) -> Result<Profile> {
         require_count("values", series.len(), axis.len())?;
-        crate::source::require_no_infinity(series, axis, 0, axis.len())?;
-        let mut analyzer = Analyzer::new(self.recipe, self.persistence, axis)?;
-        Ok(Profile::new(
-            axis,
-            series,
-            &analyzer.analyze(series, self.non_negative.contains(&variable))?,
-        ))
+        require_no_infinity(series, axis, 0, axis.len())?;
+        let analysis =
+            self.analyzer(axis)?.analyze(series, self.non_negative.contains(&variable))?;
+        Ok(Profile::new(axis, series, &analysis))
+    }
+
+    pub(crate) fn analyzer(&self, axis: TimeAxis) -> Result<Analyzer> {
+        Analyzer::new(self.recipe, self.persistence, axis)
+    }
+
+    /// The source's variables, with those that these settings make amounts marked so.
+    pub(crate) fn variables_of(&self, source: &dyn SeriesSource) -> Vec<Variable> {
+        let mut variables = source.variables();
+        for (index, variable) in variables.iter_mut().enumerate() {
+            variable.amount |= self.non_negative.contains(&index);
+        }
+        variables
+    }
+
+    pub(crate) fn extraction(&self) -> Extraction {
+        let Self { recipe, persistence, min_coverage, shift_south, .. } = *self;
+        let period_chosen = self.start.is_none() && self.end.is_none();
+        Extraction { recipe, persistence, min_coverage, shift_south, period_chosen }
     }
 }
 
-fn has_values(source: &dyn SeriesSource, series: usize, record: &mut [f64]) -> Result<bool> {
-    source.read(series..series + 1, record)?;
-    Ok(count_missing(record) < record.len())
-}
-
 impl Features {
-    fn push(&mut self, series: usize, parts: &[([f64; 8], [f64; 8], Details)]) {
-        self.series.push(series);
-        for (values, errors, details) in parts {
-            self.values.extend(columns(self.axis.period()).iter().map(|&column| values[column]));
-            self.errors.extend(columns(self.axis.period()).iter().map(|&column| errors[column]));
-            self.details.push(*details);
-        }
+    /// The extractor that describes other series as these were, over the same period. For a table
+    /// that a user built it has the default settings.
+    pub fn extractor(&self) -> Extractor {
+        Extractor::repeating(self.extraction().copied(), self.variables(), self.axis())
     }
 }

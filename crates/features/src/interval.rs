@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::axis::TimeAxis;
-use crate::least_squares::{Line, dot, mean};
+use crate::least_squares::{Line, difference, dot, mean};
 
 /// A linear trend through one value a year, with a 95% interval.
 ///
@@ -29,17 +29,21 @@ pub struct Trend {
     pub low: f64,
     /// The upper end of the interval.
     pub high: f64,
-    /// The number of years behind it. Under 30 say little about climate.
+    /// The number of years behind it.
     pub years: usize,
 }
 
 impl Trend {
+    /// A trend of fewer years than this says little about climate.
+    pub const CLIMATE_YEARS: usize = 30;
+
     /// The trend of the means of complete calendar years, if there are three or more.
     pub fn of_annual_means(axis: TimeAxis, series: &[f64]) -> Option<Self> {
-        let whole = |year| series.get(year).filter(|year: &&[f64]| year.len() == axis.period());
-        Self::fit(
-            axis.years().map(|year: std::ops::Range<usize>| whole(year).map_or(f64::NAN, mean)),
-        )
+        let annual_mean = |year| match series.get(year) {
+            Some::<&[f64]>(values) if values.len() == axis.period() => mean(values),
+            _ => f64::NAN,
+        };
+        Self::fit(axis.years().map(annual_mean))
     }
 
     /// The trend of one step (month) of the year, counted from 1, if it has three or more values.
@@ -51,7 +55,7 @@ impl Trend {
     /// The trend of `first` minus `second`. Weather that both share cancels, so the interval is
     /// much tighter than either one's own.
     pub fn of_difference(axis: TimeAxis, first: &[f64], second: &[f64]) -> Option<Self> {
-        Self::of_annual_means(axis, &crate::least_squares::difference(first, second))
+        Self::of_annual_means(axis, &difference(first, second))
     }
 
     /// Whether the interval leaves out 0.
@@ -63,9 +67,14 @@ impl Trend {
         let known = by_year.enumerate().filter(|(_, value)| value.is_finite());
         let (times, mut values): (Vec<f64>, Vec<f64>) =
             known.map(|(year, value)| (year as f64, value)).unzip();
-        let n = Some(times.len() as f64).filter(|&n| n >= 3.0)?;
+        if times.len() < 3 {
+            return None;
+        }
+        let n = times.len() as f64;
         let unit = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-        values.iter_mut().for_each(|value| *value /= unit);
+        for value in &mut values {
+            *value /= unit;
+        }
         let line = Line::fit(&times, &values);
         let residuals = line.residuals(&times, &values);
         let squares = dot(&residuals, &residuals).max(f64::MIN_POSITIVE);

@@ -16,7 +16,9 @@ pub(crate) fn fit(columns: &[&[f64]], target: &[f64]) -> Vec<f64> {
     let size = columns.len();
     let mut gram =
         DMatrix::from_fn(size, size, |i, j| if i >= j { dot(columns[i], columns[j]) } else { 0.0 });
-    (0..size).for_each(|i| gram[(i, i)] = gram[(i, i)].max(f64::MIN_POSITIVE));
+    for i in 0..size {
+        gram[(i, i)] = gram[(i, i)].max(f64::MIN_POSITIVE);
+    }
     let products = DVector::from_fn(size, |i, _| dot(columns[i], target));
     gram.cholesky().map_or_else(|| vec![0.0; size], |factor| factor.solve(&products).data.into())
 }
@@ -24,7 +26,9 @@ pub(crate) fn fit(columns: &[&[f64]], target: &[f64]) -> Vec<f64> {
 /// Adds the columns, each times its coefficient, to `out`.
 pub(crate) fn add_fitted(out: &mut [f64], columns: &[&[f64]], coefficients: &[f64]) {
     for (column, coefficient) in columns.iter().zip(coefficients) {
-        out.iter_mut().zip(*column).for_each(|(out, value)| *out += coefficient * value);
+        for (out, value) in out.iter_mut().zip(*column) {
+            *out += coefficient * value;
+        }
     }
 }
 
@@ -43,7 +47,8 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) fn fit(times: &[f64], values: &[f64]) -> Self {
-        let (mean_time, mean) = (mean(times), mean(values));
+        let mean_time = mean(times);
+        let mean = mean(values);
         let centered: Vec<f64> = times.iter().map(|time| time - mean_time).collect();
         let leverage = dot(&centered, &centered);
         let deviations: Vec<f64> = values.iter().map(|value| value - mean).collect();

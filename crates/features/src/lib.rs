@@ -30,42 +30,72 @@
 //! The trend filter alone gives white noise `phi1` to `phi3` near -0.24, so a negative `phi` is not
 //! a climate finding. [`Recipe`] says how the split is made, and [`Extractor`] how gaps are treated.
 //!
-//! Series come from a [`SeriesSet`] in memory or from your own [`SeriesSource`]. Groups of them
-//! have [`prototypes`], which a [`Profile`] describes.
+//! Series come from a [`SeriesSet`] in memory or from your own [`SeriesSource`]. Their [`Features`]
+//! are a table that you can extend, join and store. Groups of series have [`prototypes`], which a
+//! [`Profile`] describes, and an [`SsaStudy`] looks into a single one.
+//!
+//! The cargo feature `serde` stores settings and results, and `ndarray` adds that library to those
+//! that a [`Matrix`] converts between. The crate's laws are the tests in `tests/laws`.
 
 mod analysis;
 mod autoregression;
 mod axis;
+mod details;
 mod error;
 mod excerpt;
+mod exclusion;
+mod extraction;
 mod extractor;
-mod features;
+mod feature;
 mod gaps;
+mod harmonics;
+mod ids;
 mod interval;
 mod least_squares;
-mod neighbors;
+#[cfg(feature = "serde")]
+mod missing;
+mod normals;
 mod profile;
 mod prototype;
+mod recipe;
 mod reliability;
 mod resampling;
+mod sampling_error;
 mod season;
+mod series_set;
 mod sites;
 mod source;
 mod span;
+#[cfg(feature = "serde")]
+mod storage;
+mod study;
+mod table;
 mod trend;
+mod variable;
 
-pub use analysis::{Components, Recipe};
+#[cfg(feature = "ndarray")]
+pub use isoclime_ssa::ndarray;
+pub use isoclime_ssa::{self as ssa, Matrix};
+pub use {faer, nalgebra};
+
+pub use analysis::Components;
 pub use autoregression::Persistence;
 pub use axis::TimeAxis;
+pub use details::{Details, Route};
 pub use error::{FeatureError, SourceError};
 pub use excerpt::Excerpt;
+pub use exclusion::{Excluded, Exclusion};
 pub use extractor::Extractor;
-pub use features::{Details, Excluded, Exclusion, Features};
+pub use feature::Feature;
 pub use interval::Trend;
 pub use profile::Profile;
 pub use prototype::prototypes;
+pub use recipe::Recipe;
 pub use reliability::Signal;
 pub use resampling::Resampled;
-pub use season::Route;
+pub use series_set::SeriesSet;
 pub use sites::Sites;
-pub use source::{SeriesSet, SeriesSource};
+pub use source::SeriesSource;
+pub use study::{SsaStudy, StudiedSeries};
+pub use table::{Column, Extraction, Features};
+pub use variable::Variable;

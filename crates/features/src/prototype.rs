@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use crate::axis::TimeAxis;
 use crate::error::{Result, require_count, require_setting, require_weights};
 use crate::gaps::count_missing;
-use crate::source::{SeriesSet, SeriesSource, for_each_block, stride};
+use crate::series_set::SeriesSet;
+use crate::source::{SeriesSource, for_each_block, stride};
 
 /// The weighted mean series of each group, made so that gaps neither invent a trend nor hide one.
 ///
@@ -38,32 +39,34 @@ pub fn prototypes(
     weights: Option<&[f64]>,
 ) -> Result<SeriesSet<'static>> {
     require_count("labels", labels.len(), source.count())?;
-    weights.map(|weights| require_weights(weights, source.count())).transpose()?;
-    let (axis, variables, last) =
-        (source.axis(), source.variable_count(), labels.iter().copied().max().unwrap_or(0));
+    if let Some(weights) = weights {
+        require_weights(weights, source.count())?;
+    }
+    let last = labels.iter().copied().max().unwrap_or(0);
     require_setting(last < labels.len(), "a label", last as f64, "below the number of series")?;
     let weight = |series: usize| weights.map_or(1.0, |weights| weights[series]);
     let mut totals = vec![0.0; last + 1];
-    labels.iter().enumerate().for_each(|(series, &label)| totals[label] += weight(series));
+    for (series, &label) in labels.iter().enumerate() {
+        totals[label] += weight(series);
+    }
 
-    let mut groups: Vec<Sums> = (0..(last + 1) * variables).map(|_| Sums::new(axis)).collect();
+    let axis = source.axis();
+    let variables = source.variable_count();
+    let mut all: Vec<Sums> = (0..totals.len() * variables).map(|_| Sums::new(axis)).collect();
     for_each_block(source, |block, values| {
-        groups.par_iter_mut().enumerate().for_each(|(g, sums)| {
-            for (series, values) in block
-                .clone()
-                .zip(values.chunks(stride(source)))
-                .filter(|&(series, _)| labels[series] == g / variables)
-            {
-                sums.add(
-                    &values[g % variables * axis.len()..][..axis.len()],
-                    weight(series) / totals[g / variables],
-                );
+        all.par_iter_mut().enumerate().for_each(|(i, sums)| {
+            let (group, variable) = (i / variables, i % variables);
+            for (series, values) in block.clone().zip(values.chunks(stride(source))) {
+                if labels[series] == group {
+                    let values = &values[variable * axis.len()..][..axis.len()];
+                    sums.add(values, weight(series) / totals[group]);
+                }
             }
         });
         Ok(())
     })?;
-    let values: Vec<f64> = groups.into_par_iter().flat_map_iter(Sums::solve).collect();
-    SeriesSet::new(axis, values)?.with_variables(variables)
+    let values: Vec<f64> = all.into_par_iter().flat_map_iter(Sums::solve).collect();
+    SeriesSet::new(axis, values)?.measuring(source.variables())
 }
 
 /// What one group's prototype needs. Complete series only add up, and act as one.
@@ -102,12 +105,11 @@ impl Equations {
         let mean: f64 = known().map(|(_, value)| value / count).sum();
         self.means += weight * mean;
         for (year, value) in known() {
-            let (share, column) =
-                (weight / count, &mut self.matrix.as_mut_slice()[year * by_year.len()..]);
-            column[year..]
-                .iter_mut()
-                .zip(&present[year..])
-                .for_each(|(entry, present)| *entry -= share * present);
+            let share = weight / count;
+            let column = &mut self.matrix.as_mut_slice()[year * by_year.len()..];
+            for (entry, present) in column[year..].iter_mut().zip(&present[year..]) {
+                *entry -= share * present;
+            }
             column[year] += weight;
             self.right[year] += weight * (value - mean);
             self.exposure[year] += share;
@@ -117,15 +119,18 @@ impl Equations {
     fn solve(mut self) -> Vec<f64> {
         // The signal and the normals can trade a level, and so can spans that no series bridges.
         // A faint pull toward a straight line settles both. A second solve takes its bias off.
-        let (years, strength) = (self.right.len(), 1e-7 * self.exposure.sum());
+        let years = self.right.len();
+        let strength = 1e-7 * self.exposure.sum();
         let ramp = DVector::from_fn(years, |year, _| year as f64 - 0.5 * (years - 1) as f64);
         let free = 0.9999 / ramp.norm_squared().max(1.0);
-        (0..years).for_each(|year| self.matrix[(year, year)] += strength);
+        for year in 0..years {
+            self.matrix[(year, year)] += strength;
+        }
         self.matrix.ger(-strength * free, &ramp, &ramp, 1.0);
         let Some(factor) = self.matrix.cholesky() else { return vec![f64::NAN; years] };
         let rough = factor.solve(&self.right);
-        let signal =
-            &rough + factor.solve(&((&rough - &ramp * (free * ramp.dot(&rough))) * strength));
+        let off_line = &rough - &ramp * (free * ramp.dot(&rough));
+        let signal = &rough + factor.solve(&(off_line * strength));
         let level = (self.means - signal.dot(&self.exposure)) / self.exposure.sum();
         signal
             .iter()
@@ -142,7 +147,9 @@ impl Sums {
 
     fn add(&mut self, series: &[f64], weight: f64) {
         if count_missing(series) == 0 {
-            self.complete.iter_mut().zip(series).for_each(|(sum, value)| *sum += weight * value);
+            for (sum, value) in self.complete.iter_mut().zip(series) {
+                *sum += weight * value;
+            }
             self.complete_weight += weight;
         } else {
             self.add_to_equations(series, weight);
@@ -168,10 +175,9 @@ impl Sums {
             self.add_to_equations(&prototype, self.complete_weight);
         }
         for (step, equations) in self.steps.into_iter().enumerate() {
-            self.axis
-                .positions_of(step)
-                .zip(equations.solve())
-                .for_each(|(i, value)| prototype[i] = value);
+            for (position, value) in self.axis.positions_of(step).zip(equations.solve()) {
+                prototype[position] = value;
+            }
         }
         prototype
     }

@@ -1,6 +1,6 @@
 //! Another record that the same climates could have given.
 
-use std::{fmt, ops::Range};
+use std::{borrow::Cow, fmt, ops::Range};
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
@@ -8,8 +8,10 @@ use rayon::prelude::*;
 use crate::axis::TimeAxis;
 use crate::error::SourceError;
 use crate::least_squares::Line;
-use crate::profile::normals;
+use crate::normals::anomalies;
+use crate::sites::Sites;
 use crate::source::SeriesSource;
+use crate::variable::Variable;
 
 /// A source whose weather is drawn again, in blocks of years and with replacement.
 ///
@@ -26,7 +28,8 @@ pub struct Resampled<'a> {
 impl<'a> Resampled<'a> {
     /// Draws the years. Each `replicate` of one `seed` is independent.
     pub fn new(source: &'a dyn SeriesSource, seed: u64, replicate: usize) -> Self {
-        let (len, period) = (source.axis().len(), source.axis().period());
+        let len = source.axis().len();
+        let period = source.axis().period();
         let years = (len / period).max(1);
         let block = (years as f64).cbrt().round() as usize * period;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -41,24 +44,19 @@ impl<'a> Resampled<'a> {
     }
 
     fn resample(&self, series: &mut [f64]) {
-        let axis = self.axis();
-        let anomalies = |values: &[f64]| -> Vec<f64> {
-            let normals = normals(axis, values);
-            values
-                .iter()
-                .zip(normals.iter().cycle().skip(axis.offset))
-                .map(|(value, normal)| value - normal)
-                .collect()
-        };
-        let times: Vec<f64> =
-            series.iter().enumerate().map(|(i, value)| i as f64 + 0.0 * value).collect();
-        let (times, values) = (anomalies(&times), anomalies(series));
+        // Taking the normals off the times too fits the line and the normals together.
+        let time = |(i, value): (usize, &f64)| if value.is_nan() { f64::NAN } else { i as f64 };
+        let times: Vec<f64> = series.iter().enumerate().map(time).collect();
+        let times = anomalies(self.axis(), &times);
+        let values = anomalies(self.axis(), series);
         let (known_times, known): (Vec<f64>, Vec<f64>) =
             times.iter().zip(&values).filter(|(time, _)| !time.is_nan()).unzip();
         let weather = Line::fit(&known_times, &known).residuals(&times, &values);
         for ((value, own), &donor) in series.iter_mut().zip(&weather).zip(&self.donors) {
             let change = weather[donor] - own;
-            *value += if change.is_nan() { 0.0 } else { change };
+            if !change.is_nan() {
+                *value += change;
+            }
         }
     }
 }
@@ -74,6 +72,22 @@ impl SeriesSource for Resampled<'_> {
 
     fn variable_count(&self) -> usize {
         self.source.variable_count()
+    }
+
+    fn variable(&self, index: usize) -> Variable {
+        self.source.variable(index)
+    }
+
+    fn id(&self, series: usize) -> Option<Cow<'_, str>> {
+        self.source.id(series)
+    }
+
+    fn name(&self, series: usize) -> Option<&str> {
+        self.source.name(series)
+    }
+
+    fn sites(&self) -> Option<&Sites> {
+        self.source.sites()
     }
 
     fn read(&self, series: Range<usize>, out: &mut [f64]) -> Result<(), SourceError> {

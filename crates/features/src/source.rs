@@ -3,13 +3,17 @@
 use std::{borrow::Cow, ops::Range};
 
 use crate::axis::TimeAxis;
-use crate::error::{FeatureError, Result, SourceError, require_count};
+use crate::error::{FeatureError, Result, SourceError, require_count, require_series};
 use crate::sites::Sites;
+use crate::variable::Variable;
 
 /// About this many values are read at once.
 const BLOCK_VALUES: usize = 1 << 21;
 
 /// Series on one time axis, read a block at a time, so that they need not fit in memory.
+///
+/// Only the axis, the count and `read` are required. A source that wraps another should pass the
+/// rest on, since sites and variables change the zones.
 ///
 /// ```
 /// use isoclime_features::{Extractor, SeriesSource, SourceError, TimeAxis};
@@ -44,6 +48,22 @@ pub trait SeriesSource: Sync {
         1
     }
 
+    /// What one of them measures. By default it is called `value`, or `value1`, `value2` and so on,
+    /// has no known unit and is not an amount.
+    fn variable(&self, index: usize) -> Variable {
+        Variable::unnamed(index, self.variable_count())
+    }
+
+    /// A series' id. Either all have one or none has; tables and reports then count them from 1.
+    fn id(&self, _series: usize) -> Option<Cow<'_, str>> {
+        None
+    }
+
+    /// A station's name, if it has one beside its id.
+    fn name(&self, _series: usize) -> Option<&str> {
+        None
+    }
+
     /// Where the series lie, if that is known.
     fn sites(&self) -> Option<&Sites> {
         None
@@ -60,6 +80,40 @@ pub trait SeriesSource: Sync {
     fn read(&self, series: Range<usize>, out: &mut [f64]) -> std::result::Result<(), SourceError>;
 }
 
+/// What tables and reports ask of any source.
+#[doc(hidden)]
+impl dyn SeriesSource + '_ {
+    pub fn variables(&self) -> Vec<Variable> {
+        (0..self.variable_count()).map(|index| self.variable(index)).collect()
+    }
+
+    pub fn id_or_number(&self, series: usize) -> Cow<'_, str> {
+        self.id(series).unwrap_or_else(|| (series + 1).to_string().into())
+    }
+
+    /// A series' id, with its name if it has one.
+    pub fn full_name(&self, series: usize) -> String {
+        match self.name(series) {
+            Some(name) => format!("{} {name}", self.id_or_number(series)),
+            None => self.id_or_number(series).into_owned(),
+        }
+    }
+
+    /// Longitude and latitude; NaN if they are not known.
+    pub fn place(&self, series: usize) -> [f64; 2] {
+        let known = self.sites().and_then(|sites| sites.coordinates().get(series));
+        known.copied().unwrap_or([f64::NAN; 2])
+    }
+
+    /// The values of one series, one variable after another.
+    pub fn series(&self, series: usize) -> Result<Vec<f64>> {
+        require_series(series, self.count())?;
+        let mut values = vec![0.0; stride(self)];
+        self.read(series..series + 1, &mut values)?;
+        Ok(values)
+    }
+}
+
 /// The number of values in one series, over all variables.
 pub(crate) fn stride(source: &dyn SeriesSource) -> usize {
     source.axis().len() * source.variable_count()
@@ -70,8 +124,9 @@ pub(crate) fn for_each_block(
     source: &dyn SeriesSource,
     mut visit: impl FnMut(Range<usize>, &[f64]) -> Result<()>,
 ) -> Result<()> {
-    let (count, stride) = (source.count(), stride(source));
     require_count("variables", source.variable_count(), source.variable_count().max(1))?;
+    let count = source.count();
+    let stride = stride(source);
     let block = (BLOCK_VALUES / stride).max(rayon::current_num_threads());
     let mut values = vec![0.0; block.min(count) * stride];
     for start in (0..count).step_by(block) {
@@ -100,105 +155,4 @@ pub(crate) fn require_no_infinity(
         time: axis.label(at % axis.len()),
         value: values[at],
     })
-}
-
-/// Series in memory, one after another. NaN marks a missing value.
-#[derive(Debug, Clone, PartialEq)]
-pub struct SeriesSet<'a> {
-    axis: TimeAxis,
-    values: Cow<'a, [f64]>,
-    variables: usize,
-    sites: Option<Sites>,
-}
-
-impl<'a> SeriesSet<'a> {
-    /// Series on any axis. The values may be borrowed or owned.
-    ///
-    /// # Errors
-    /// If the values do not make one or more whole series.
-    pub fn new(axis: TimeAxis, values: impl Into<Cow<'a, [f64]>>) -> Result<Self> {
-        let values = values.into();
-        let series = values.len().div_ceil(axis.len()).max(1);
-        require_count("values", values.len(), series * axis.len())?;
-        Ok(Self { axis, values, variables: 1, sites: None })
-    }
-
-    /// Borrows `count` monthly series that start in `month` (1 to 12) of `year`.
-    ///
-    /// # Errors
-    /// If the values do not make `count` series of equal length, or there is no such month.
-    pub fn monthly(year: i32, month: usize, values: &'a [f64], count: usize) -> Result<Self> {
-        if values.is_empty() || !values.len().is_multiple_of(count) {
-            return Err(FeatureError::Shape { values: values.len(), series: count });
-        }
-        Self::new(TimeAxis::new(year, month, 12, values.len() / count)?, values)
-    }
-
-    /// Copies all that a source holds.
-    ///
-    /// # Errors
-    /// If the source fails or is empty.
-    pub fn collect(source: &dyn SeriesSource) -> Result<Self> {
-        let mut values = vec![0.0; source.count() * stride(source)];
-        source.read(0..source.count(), &mut values)?;
-        let set = Self::new(source.axis(), values)?.with_variables(source.variable_count())?;
-        Ok(Self { sites: source.sites().cloned(), ..set })
-    }
-
-    /// Takes each `variables` series in a row as the variables of one place.
-    ///
-    /// # Errors
-    /// If the series do not divide into such groups, or no longer match their sites.
-    pub fn with_variables(mut self, variables: usize) -> Result<Self> {
-        if !(self.values.len() / self.axis.len()).is_multiple_of(variables) {
-            return Err(FeatureError::Shape { values: self.values.len(), series: variables });
-        }
-        self.variables = variables;
-        self.sites.take().into_iter().try_fold(self, Self::with_sites)
-    }
-
-    /// Says where the series lie.
-    ///
-    /// # Errors
-    /// If there is not one site for each series.
-    pub fn with_sites(mut self, sites: Sites) -> Result<Self> {
-        require_count("sites", sites.coordinates().len(), self.count())?;
-        self.sites = Some(sites);
-        Ok(self)
-    }
-
-    /// All values, series after series.
-    pub fn values(&self) -> &[f64] {
-        &self.values
-    }
-}
-
-impl SeriesSource for SeriesSet<'_> {
-    fn axis(&self) -> TimeAxis {
-        self.axis
-    }
-
-    fn count(&self) -> usize {
-        self.values.len() / stride(self)
-    }
-
-    fn variable_count(&self) -> usize {
-        self.variables
-    }
-
-    fn sites(&self) -> Option<&Sites> {
-        self.sites.as_ref()
-    }
-
-    fn read(&self, series: Range<usize>, out: &mut [f64]) -> std::result::Result<(), SourceError> {
-        let values = self.values.get(series.start * stride(self)..series.end * stride(self));
-        let values = values.ok_or(FeatureError::Mismatch {
-            what: "series",
-            found: self.count(),
-            expected: series.end,
-        })?;
-        require_count("values", out.len(), values.len())?;
-        out.copy_from_slice(values);
-        Ok(())
-    }
 }

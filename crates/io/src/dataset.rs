@@ -2,20 +2,13 @@
 
 use std::{borrow::Cow, fmt, ops::Range};
 
-use isoclime::features::{FeatureError, SeriesSet, SeriesSource, Sites, SourceError, TimeAxis};
+use isoclime::features::{
+    FeatureError, Features, SeriesSet, SeriesSource, Sites, SourceError, TimeAxis, Variable,
+};
 
-use crate::netcdf::GridFrame;
+use crate::grid_frame::GridFrame;
+use crate::spelling::key;
 use crate::store::Store;
-
-/// A measured quantity.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Variable {
-    /// Its name in the file.
-    pub name: String,
-    /// Its unit, or nothing if the file does not say.
-    pub unit: String,
-}
 
 pub(crate) enum Values {
     Rows(SeriesSet<'static>),
@@ -71,10 +64,7 @@ impl Dataset {
 
     /// Longitude and latitude; NaN if they are not known.
     pub fn place(&self, series: usize) -> [f64; 2] {
-        self.sites
-            .as_ref()
-            .and_then(|sites| sites.coordinates().get(series).copied())
-            .unwrap_or([f64::NAN; 2])
+        <dyn SeriesSource>::place(self, series)
     }
 
     /// The series with this id or name.
@@ -92,32 +82,29 @@ impl Dataset {
     /// # Errors
     /// If there is no such series, or the temporary file cannot be read.
     pub fn series(&self, series: usize) -> Result<Vec<f64>, FeatureError> {
-        let mut values = vec![0.0; self.axis.len() * self.variables.len()];
-        self.read(series..series.saturating_add(1), &mut values)?;
-        Ok(values)
+        <dyn SeriesSource>::series(self, series)
     }
 
     /// The names of the feature columns, each with the prefix `VAR_` if there are several variables.
     pub fn feature_names(&self) -> Vec<String> {
-        self.by_variable(&isoclime::features::Features::names_for(self.axis.period()))
+        by_variable(&self.variables, &Features::names_for(self.axis.period()))
     }
 
     /// The position of a variable, whatever the case and punctuation of its name.
     pub fn variable_position(&self, name: &str) -> Option<usize> {
-        self.variables
-            .iter()
-            .position(|variable| crate::table::key(&variable.name) == crate::table::key(name))
+        self.variables.iter().position(|variable| key(&variable.name) == key(name))
     }
+}
 
-    pub(crate) fn by_variable(&self, names: &[&str]) -> Vec<String> {
-        let prefix = |variable: &Variable| {
-            if self.variables.len() > 1 { format!("{}_", variable.name) } else { String::new() }
-        };
-        self.variables
-            .iter()
-            .flat_map(|variable| names.iter().map(move |name| prefix(variable) + name))
-            .collect()
+/// Each of `names` for each variable, with the prefix `VAR_` if there are several.
+pub(crate) fn by_variable(variables: &[Variable], names: &[&str]) -> Vec<String> {
+    let mut all = Vec::new();
+    for variable in variables {
+        let prefix =
+            if variables.len() > 1 { format!("{}_", variable.name) } else { String::new() };
+        all.extend(names.iter().map(|name| format!("{prefix}{name}")));
     }
+    all
 }
 
 impl SeriesSource for Dataset {
@@ -131,6 +118,18 @@ impl SeriesSource for Dataset {
 
     fn variable_count(&self) -> usize {
         self.variables.len()
+    }
+
+    fn variable(&self, index: usize) -> Variable {
+        self.variables[index].clone()
+    }
+
+    fn id(&self, series: usize) -> Option<Cow<'_, str>> {
+        Some(Self::id(self, series))
+    }
+
+    fn name(&self, series: usize) -> Option<&str> {
+        Self::name(self, series)
     }
 
     fn sites(&self) -> Option<&Sites> {

@@ -19,24 +19,43 @@
 //! [`Zoning`](isoclime::Zoning). [`Table`] reads plain rows for clustering. What is ambiguous is
 //! never guessed: the error names the place and the setting that settles it, as the command line
 //! spells it.
+//!
+//! The cargo features `netcdf` and `tables`, both on by default, each bring one kind of input. The
+//! writers of CSV and of [models](read_model) need neither.
+
+// Without one of the readers, part of what the two share has no use.
+#![cfg_attr(not(all(feature = "netcdf", feature = "tables")), allow(unused))]
 
 mod binning;
 mod calendar;
 mod csv_out;
 mod dataset;
 mod error;
+mod grid_frame;
 mod ledger;
+mod model_file;
+#[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
 mod reader;
+mod spelling;
 mod store;
 mod table;
 
+pub use isoclime::features::Variable;
+
 pub use binning::{Duplicates, Step};
-pub use csv_out::{CsvWriter, features_csv, prototypes_csv, zones_csv};
-pub use dataset::{Dataset, Variable};
+pub use csv_out::{
+    CsvWriter, allocation_csv, comparison_csv, components_csv, eigentriples_csv, features_csv,
+    forecast_csv, prototypes_csv, zones_csv,
+};
+pub use dataset::Dataset;
 pub use error::IoError;
+pub use model_file::{model_json, read_model};
+#[cfg(feature = "netcdf")]
 pub use netcdf::zones_netcdf;
 pub use output::OutputFolder;
 pub use reader::Reader;
-pub use table::{DateOrder, DecimalMark, NumericColumns, Table};
+pub use table::{DateOrder, DecimalMark};
+#[cfg(feature = "tables")]
+pub use table::{NumericColumns, Table};

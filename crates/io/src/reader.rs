@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 
 use crate::binning::{Duplicates, Step};
 use crate::dataset::Dataset;
-use crate::error::{Result, content, system};
-use crate::table::{DateOrder, DecimalMark, Table, key};
+use crate::error::{Result, content, listing, system};
+use crate::spelling::key;
+#[cfg(feature = "tables")]
+use crate::table::Table;
+use crate::table::{DateOrder, DecimalMark};
 
 /// The most values that series may hold in all: 160 GB as a temporary file.
 pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
@@ -25,6 +28,7 @@ pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
 pub struct Reader {
     pub(crate) variables: Vec<String>,
     pub(crate) sums: Vec<String>,
+    pub(crate) non_negative: Vec<String>,
     pub(crate) step: Option<Step>,
     pub(crate) duplicates: Duplicates,
     pub(crate) levels: Vec<(String, f64)>,
@@ -59,6 +63,13 @@ impl Reader {
     /// The variables that are amounts, such as rain, to be summed and not averaged (`--sum`).
     pub fn sums(mut self, names: &[impl AsRef<str>]) -> Self {
         self.sums = owned(names);
+        self
+    }
+
+    /// The variables that are [amounts](crate::Variable::amount) but are still to be averaged, as a
+    /// rate of rain is (`--non-negative`). Sums are amounts without this.
+    pub fn non_negative(mut self, names: &[impl AsRef<str>]) -> Self {
+        self.non_negative = owned(names);
         self
     }
 
@@ -175,28 +186,45 @@ impl Reader {
                 "NetCDF files and tables cannot be read together",
             ));
         }
-        let mut data = if kinds[0] {
-            crate::netcdf::read(self, &paths, &progress)?
-        } else {
-            crate::table::read_series(self, &paths)?
+        let mut data = match kinds[0] {
+            #[cfg(feature = "netcdf")]
+            true => crate::netcdf::read(self, &paths, &progress)?,
+            #[cfg(feature = "tables")]
+            false => crate::table::read_series(self, &paths)?,
+            #[cfg(not(all(feature = "netcdf", feature = "tables")))]
+            is_netcdf => {
+                return Err(not_built(paths[0], if is_netcdf { "netcdf" } else { "tables" }));
+            }
         };
-        if let Some(name) = self.sums.iter().find(|name| data.variable_position(name).is_none()) {
-            let known = crate::error::listing(data.variables.iter().map(|variable| &variable.name));
-            return Err(content(
-                paths[0].display(),
-                format!("--sum names {name}, but what is read is {known}"),
-            ));
-        }
+        self.mark_amounts(&mut data, paths[0])?;
         if let Some(path) = &self.sites {
+            #[cfg(feature = "tables")]
             crate::table::attach_sites(self, path, &mut data)?;
+            #[cfg(not(feature = "tables"))]
+            return Err(not_built(path, "tables"));
         }
         Ok(data)
+    }
+
+    fn mark_amounts(&self, data: &mut Dataset, path: &Path) -> Result<()> {
+        for (option, names) in [("--sum", &self.sums), ("--non-negative", &self.non_negative)] {
+            for name in names {
+                let Some(position) = data.variable_position(name) else {
+                    let known = listing(data.variables.iter().map(|variable| &variable.name));
+                    let problem = format!("{option} names {name}, but what is read is {known}");
+                    return Err(content(path.display(), problem));
+                };
+                data.variables[position].amount = true;
+            }
+        }
+        Ok(())
     }
 
     /// Reads plain rows from one or more tables with the same columns.
     ///
     /// # Errors
     /// If a file is missing, damaged, over a limit or has other columns than the first.
+    #[cfg(feature = "tables")]
     pub fn read_table(&self, paths: &[impl AsRef<Path>]) -> Result<Table> {
         let paths = require_paths(paths)?;
         if is_netcdf(paths[0])? {
@@ -207,6 +235,14 @@ impl Reader {
         }
         Table::read(self, &paths)
     }
+}
+
+#[cfg(not(all(feature = "netcdf", feature = "tables")))]
+fn not_built(path: &Path, feature: &str) -> crate::IoError {
+    content(
+        path.display(),
+        format!("reading this needs the cargo feature `{feature}` of isoclime-io"),
+    )
 }
 
 fn require_paths(paths: &[impl AsRef<Path>]) -> Result<Vec<&Path>> {

@@ -146,11 +146,7 @@ impl<'a> Map<'a> {
         colors: &[Rgb],
     ) -> Result<Canvas, PlotError> {
         let places = self.sites.coordinates();
-        require_count(
-            "sites",
-            places.len(),
-            features.len() + features.excluded().len() + features.empty_count(),
-        )?;
+        require_count("sites", places.len(), features.series_count())?;
         marks.retain(|&(series, _)| !(places[series][0] + places[series][1]).is_nan());
         if marks.is_empty() {
             return Err(PlotError::Absent("series with coordinates"));

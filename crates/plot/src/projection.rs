@@ -53,9 +53,12 @@ impl Projection {
     }
 
     /// A cell's corners: halfway to its neighbours. A station's four are all the station.
-    pub(crate) fn corners(&self, sites: &Sites, cell: usize) -> [[f64; 2]; 4] {
-        let ([lon, lat], places) = (self.place(sites.coordinates()[cell]), sites.coordinates());
-        let Some([rows, columns]) = sites.shape() else { return [[lon, lat]; 4] };
+    pub(crate) fn corners(&self, sites: &Sites, series: usize) -> [[f64; 2]; 4] {
+        let [lon, lat] = self.place(sites.coordinates()[series]);
+        let Some(([rows, columns], (places, cell))) = sites.shape().zip(sites.in_grid(series))
+        else {
+            return [[lon, lat]; 4];
+        };
         // Half the step to the next cell in one direction, or back from the one on the other side.
         let reach = |index: usize, len: usize, stride: usize, forward: bool| {
             let step = |other: usize, sign: f64| {

@@ -1,6 +1,6 @@
 //! Figures of one series.
 
-use isoclime::features::{Profile, TimeAxis};
+use isoclime::features::{Profile, TimeAxis, Variable};
 use isoclime::ssa::{Forecast, Periodogram, RedNoiseTest};
 
 use crate::axis::Axis;
@@ -15,6 +15,12 @@ pub struct Quantity<'a> {
     pub name: &'a str,
     /// Such as `°C`; empty if it is not known.
     pub unit: &'a str,
+}
+
+impl<'a> From<&'a Variable> for Quantity<'a> {
+    fn from(variable: &'a Variable) -> Self {
+        Self { name: &variable.name, unit: variable.symbol() }
+    }
 }
 
 impl Quantity<'_> {

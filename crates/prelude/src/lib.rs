@@ -24,35 +24,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Zoning`] chains four crates, each of which is useful alone:
+//! This crate only gathers five others, each of which is useful alone:
 //!
 //! | crate | job |
 //! | --- | --- |
 //! | [`ssa`] | singular spectrum analysis: trend, cycles, forecasts, gaps |
-//! | [`features`] | eight features for each series; prototypes and trend intervals |
+//! | [`features`] | series with their ids, sites and units; the table of features; trend intervals |
 //! | [`cluster`] | k-means, k-medoids, linkages, maps and mixtures, under any metric |
 //! | [`validity`] | indices, choosing k, comparing methods |
+//! | [`zones`] | from features to zones, step by step; a model to store and apply; trust |
 //!
-//! None reads a file or prints. `isoclime-io` reads NetCDF and tables, and `isoclime-plot` draws.
-//! The feature `serde` lets results be serialised.
-
-mod embedding;
-mod error;
-mod grouping;
-mod trust;
-mod zones;
-mod zoning;
+//! None reads a file or prints. `isoclime-io` reads NetCDF and tables, `isoclime-plot` draws, and
+//! `isoclime-report` writes pages. The cargo feature `serde` stores settings and results, and
+//! `ndarray` converts that library's matrices.
 
 pub use isoclime_cluster as cluster;
 pub use isoclime_features as features;
 pub use isoclime_ssa as ssa;
 pub use isoclime_validity as validity;
+pub use isoclime_zones as zones;
 
-pub use embedding::FeatureWeights;
-pub use error::ZoningError;
-pub use grouping::group_by_w_correlation;
-pub use zones::{Zone, Zones};
-pub use zoning::{Stage, Zoning};
+pub use isoclime_zones::{
+    FeatureWeights, Stage, Zone, ZoneFit, ZoneModel, Zones, Zoning, ZoningError,
+    group_by_w_correlation,
+};
 
 /// The names that most programs need.
 pub mod prelude {
@@ -64,12 +59,12 @@ pub mod prelude {
     };
     pub use isoclime_features::{
         Extractor, Features, Persistence, Recipe, SeriesSet, SeriesSource, Sites, TimeAxis, Trend,
+        Variable,
     };
     pub use isoclime_ssa::{Continuation, Periodogram, Sequential, Ssa};
     pub use isoclime_validity::{
         Comparison, Contingency, Gap, GapChoice, GapRule, Hopkins, Index, KSelection, Scorer,
         adjusted_rand_index, calinski_harabasz, connectivity, davies_bouldin, dunn, silhouette,
     };
-
-    pub use crate::{FeatureWeights, Zone, Zones, Zoning};
+    pub use isoclime_zones::{FeatureWeights, Zone, ZoneFit, ZoneModel, Zones, Zoning};
 }

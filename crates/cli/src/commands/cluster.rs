@@ -1,10 +1,10 @@
 use anyhow::Result;
 use isoclime::prelude::*;
 use isoclime_io::CsvWriter;
+use isoclime_report::rounded;
 
 use crate::console::Console;
 use crate::input::{RowsArgs, methods};
-use crate::table::rounded;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "D", default_value = "euclidean")]
     metric: MetricName,
     /// The most rows that the complete, average and weighted linkages accept
-    #[arg(long, value_name = "N", default_value_t = 40_000)]
+    #[arg(long, value_name = "N", default_value_t = isoclime::cluster::DEFAULT_MAX_POINTS)]
     max_points: usize,
     #[command(flatten)]
     input: RowsArgs,

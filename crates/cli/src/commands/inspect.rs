@@ -1,9 +1,10 @@
 use anyhow::Result;
 use isoclime::prelude::*;
+use isoclime_io::Dataset;
+use isoclime_report::{Table, or_dash, rounded};
 
 use crate::console::Console;
-use crate::input::{SeriesArgs, full_name};
-use crate::table::{Table, or_dash, rounded};
+use crate::input::SeriesArgs;
 
 const LISTED: usize = 12;
 
@@ -13,114 +14,126 @@ pub struct Args {
     input: SeriesArgs,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let data = args.input.read(console)?;
-    let (axis, variables) = (data.axis(), data.variables());
-    let (mut rows, mut empty, mut complete, mut missing, mut placed) = (Vec::new(), 0, 0, 0, 0);
-    let block = ((1 << 21) / (axis.len() * variables.len())).max(1);
-    for start in (0..data.count()).step_by(block) {
-        let chosen: Vec<usize> = (start..data.count().min(start + block)).collect();
-        let values = SeriesSet::collect(&isoclime::features::Excerpt::new(&data).series(&chosen)?)?;
-        for (&series, values) in
-            chosen.iter().zip(values.values().chunks(axis.len() * variables.len()))
-        {
-            let gaps = values.iter().filter(|value| value.is_nan()).count();
-            if gaps == values.len() {
-                empty += 1;
-                continue;
+/// What the series with values hold.
+#[derive(Default)]
+struct Census {
+    used: usize,
+    complete: usize,
+    placed: usize,
+    missing: usize,
+    /// Each variable of the first few.
+    listed: Vec<Listed>,
+}
+
+struct Listed {
+    series: usize,
+    variable: usize,
+    /// Each value with its position.
+    known: Vec<(usize, f64)>,
+}
+
+impl Census {
+    fn of(data: &Dataset) -> Result<Self> {
+        let stride = data.axis().len() * data.variable_count();
+        let block = ((1 << 21) / stride).max(1);
+        let mut census = Self::default();
+        for start in (0..data.count()).step_by(block) {
+            let series = start..data.count().min(start + block);
+            let mut values = vec![0.0; series.len() * stride];
+            data.read(series.clone(), &mut values).map_err(anyhow::Error::from_boxed)?;
+            for (series, values) in series.zip(values.chunks(stride)) {
+                census.add(data, series, values);
             }
-            (complete, missing, placed) = (
-                complete + usize::from(gaps == 0),
-                missing + gaps,
-                placed + usize::from(!data.place(series)[0].is_nan()),
-            );
-            if rows.len() < LISTED * variables.len() {
-                rows.extend(
-                    values
-                        .chunks(axis.len())
-                        .zip(variables)
-                        .map(|(values, variable)| describe(&data, series, &variable.name, values)),
-                );
+        }
+        Ok(census)
+    }
+
+    fn add(&mut self, data: &Dataset, series: usize, values: &[f64]) {
+        let gaps = values.iter().filter(|value| value.is_nan()).count();
+        if gaps == values.len() {
+            return;
+        }
+        self.used += 1;
+        self.complete += usize::from(gaps == 0);
+        self.placed += usize::from(!data.place(series)[0].is_nan());
+        self.missing += gaps;
+        if self.used <= LISTED {
+            for (variable, values) in values.chunks(data.axis().len()).enumerate() {
+                let known = values.iter().copied().enumerate().filter(|(_, value)| !value.is_nan());
+                self.listed.push(Listed { series, variable, known: known.collect() });
             }
         }
     }
-    let used = data.count() - empty;
-    let names: Vec<String> = variables
-        .iter()
-        .map(|variable| {
-            if variable.unit.is_empty() {
-                variable.name.clone()
-            } else {
-                format!("{} ({})", variable.name, variable.unit)
-            }
-        })
-        .collect();
-    let step = match axis.period() {
-        1 => "year".to_owned(),
-        12 => "month".to_owned(),
-        360 | 365 => "day".to_owned(),
-        period => format!("1/{period} year"),
-    };
-    let usable = match Extractor::new().excerpt(&data) {
-        Ok(excerpt) => format!("{} by default", excerpt.axis()),
-        Err(error) => format!("none: {error}"),
-    };
-    let facts = [
-        (
-            "layout",
-            data.layout().to_owned()
-                + &data
-                    .sites()
-                    .and_then(Sites::shape)
-                    .map(|[rows, columns]| format!(", {rows} x {columns}"))
-                    .unwrap_or_default(),
-        ),
-        ("variables", names.join(", ")),
-        (
-            "series",
-            format!(
-                "{used} with values ({complete} complete, {placed} with coordinates), {empty} empty"
-            ),
-        ),
-        ("period", format!("{axis}, {} steps", axis.len())),
-        ("step", step),
-        ("gaps", format!("{missing} of {} values", used * axis.len() * variables.len())),
-        ("analysis", usable),
-    ];
-    let table = Table::new(
-        ["series", "variable", "lon", "lat", "first", "last", "values", "least", "mean", "most"],
-        rows,
-    );
-    let more = if used > LISTED { format!("and {} more\n", used - LISTED) } else { String::new() };
-    console.print(format!(
-        "{}\n{table}{more}",
-        facts.map(|(name, fact)| format!("{name:10} {fact}\n")).concat()
-    ))
+
+    fn facts(&self, data: &Dataset) -> [(&'static str, String); 7] {
+        let Self { used, complete, placed, missing, .. } = self;
+        let axis = data.axis();
+        let layout = match data.sites().and_then(Sites::shape) {
+            Some([rows, columns]) => format!("{}, {rows} x {columns}", data.layout()),
+            None => data.layout().to_owned(),
+        };
+        let with_unit = |Variable { name, unit, .. }: &Variable| {
+            if unit.is_empty() { name.clone() } else { format!("{name} ({unit})") }
+        };
+        let variables: Vec<String> = data.variables().iter().map(with_unit).collect();
+        let empty = data.count() - used;
+        let series = format!(
+            "{used} with values ({complete} complete, {placed} with coordinates), {empty} empty"
+        );
+        let step = match axis.period() {
+            1 => "year".to_owned(),
+            12 => "month".to_owned(),
+            360 | 365 => "day".to_owned(),
+            period => format!("1/{period} year"),
+        };
+        let analysis = match Extractor::new().excerpt(data) {
+            Ok(excerpt) => format!("{} by default", excerpt.axis()),
+            Err(error) => format!("none: {error}"),
+        };
+        [
+            ("layout", layout),
+            ("variables", variables.join(", ")),
+            ("series", series),
+            ("period", format!("{axis}, {} steps", axis.len())),
+            ("step", step),
+            ("gaps", format!("{missing} of {} values", used * axis.len() * variables.len())),
+            ("analysis", analysis),
+        ]
+    }
+
+    fn table(&self, data: &Dataset) -> Table {
+        let source: &dyn SeriesSource = data;
+        let listed = || self.listed.iter();
+        let date =
+            |known: Option<&(usize, f64)>| or_dash(known.map(|&(step, _)| data.axis().label(step)));
+        let values = |own: &Listed| {
+            own.known.iter().map(|&(_, value)| value).collect::<Vec<_>>().into_iter()
+        };
+        let mut table = Table::default();
+        table.column("series", listed().map(|own| source.full_name(own.series)));
+        table.column("variable", listed().map(|own| data.variables()[own.variable].name.clone()));
+        table.column("lon", listed().map(|own| rounded(data.place(own.series)[0])));
+        table.column("lat", listed().map(|own| rounded(data.place(own.series)[1])));
+        table.column("first", listed().map(|own| date(own.known.first())));
+        table.column("last", listed().map(|own| date(own.known.last())));
+        table.column("values", listed().map(|own| own.known.len().to_string()));
+        table.column("least", listed().map(|own| rounded(values(own).reduce(f64::min))));
+        table.column(
+            "mean",
+            listed().map(|own| rounded(values(own).sum::<f64>() / own.known.len() as f64)),
+        );
+        table.column("most", listed().map(|own| rounded(values(own).reduce(f64::max))));
+        table
+    }
 }
 
-fn describe(
-    data: &isoclime_io::Dataset,
-    series: usize,
-    variable: &str,
-    values: &[f64],
-) -> Vec<String> {
-    let known: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-    let ends = [
-        values.iter().position(|value| !value.is_nan()),
-        values.iter().rposition(|value| !value.is_nan()),
-    ];
-    let spread = [
-        known.iter().copied().reduce(f64::min),
-        Some(known.iter().sum::<f64>() / known.len() as f64),
-        known.iter().copied().reduce(f64::max),
-    ];
-    let dates = ends.map(|step| or_dash(step.map(|step| data.axis().label(step))));
-    [
-        &[full_name(data, series), variable.to_owned()][..],
-        &data.place(series).map(rounded),
-        &dates,
-        &[known.len().to_string()],
-        &spread.map(rounded),
-    ]
-    .concat()
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let data = args.input.read(console)?;
+    let census = Census::of(&data)?;
+    let mut text = census.facts(&data).map(|(name, fact)| format!("{name:10} {fact}\n")).concat();
+    text += &format!("\n{}", census.table(&data));
+    if census.used > LISTED {
+        text += &format!("and {} more\n", census.used - LISTED);
+    }
+    console.print(text)
 }

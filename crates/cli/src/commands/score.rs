@@ -35,14 +35,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     if args.json {
         return console.print(format!("{:#}\n", named.collect::<serde_json::Value>()));
     }
-    console.print(
-        named
-            .map(|(name, value)| {
-                format!(
-                    "{name:18} {}\n",
-                    value.map_or("undefined".into(), |value| value.to_string())
-                )
-            })
-            .collect::<String>(),
-    )
+    let mut text = String::new();
+    for (name, value) in named {
+        let value = value.map_or("undefined".into(), |value| value.to_string());
+        text += &format!("{name:18} {value}\n");
+    }
+    console.print(text)
 }

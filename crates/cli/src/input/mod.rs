@@ -1,5 +1,6 @@
 //! The arguments that several commands share, and reading what they name.
 
+mod features;
 mod rows;
 mod series;
 
@@ -9,8 +10,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isoclime::cluster::Method;
 use isoclime_io::{DecimalMark, Reader};
 
+pub use features::FeatureArgs;
 pub use rows::{Rows, RowsArgs};
-pub use series::{FeatureArgs, SeriesArgs, feature_notes, full_name};
+pub use series::SeriesArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
@@ -28,9 +30,14 @@ pub struct TextArgs {
 
 impl TextArgs {
     fn reader(&self) -> Reader {
-        let reader =
-            self.decimal.into_iter().fold(Reader::new().missing(&self.missing), Reader::decimal);
-        self.sheet.as_deref().into_iter().fold(reader, Reader::sheet)
+        let mut reader = Reader::new().missing(&self.missing);
+        if let Some(mark) = self.decimal {
+            reader = reader.decimal(mark);
+        }
+        if let Some(name) = &self.sheet {
+            reader = reader.sheet(name);
+        }
+        reader
     }
 }
 

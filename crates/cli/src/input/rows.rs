@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use isoclime::cluster::ClusterError;
 use isoclime::prelude::*;
+use isoclime::validity::ValidityError;
 use isoclime_io::Table;
 
 use super::{TextArgs, one_of};
@@ -32,6 +33,7 @@ pub struct Rows {
     /// The table's row for each point.
     pub rows: Vec<usize>,
     /// The distinct values of the column of groups, and each point's index among them.
+    /// Without such a column, there is one group of all.
     pub groups: Vec<String>,
     pub labels: Vec<usize>,
     pub notes: Vec<String>,
@@ -41,81 +43,91 @@ pub struct Rows {
 impl RowsArgs {
     /// `group` names a column of labels, which is then no measurement; rows without one are left out.
     pub fn read(&self, group: Option<&str>, console: &Console) -> Result<Rows> {
-        let (table, name) =
-            (self.text.reader().read_table(&self.tables)?, self.tables[0].display().to_string());
+        let table = self.text.reader().read_table(&self.tables)?;
         let grouping = group.map(|name| table.column(name)).transpose()?;
-        let mut columns =
-            self.columns.iter().map(|name| table.column(name)).collect::<Result<Vec<_>, _>>()?;
-        if columns.is_empty() {
-            columns.extend(
-                table.measurements().into_iter().filter(|&column| Some(column) != grouping),
-            );
-        }
-        let names = |which: &[usize]| {
-            which
-                .iter()
-                .map(|&j| table.header()[columns[j]].as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
+        let columns = self.columns(&table, grouping)?;
+        let names: Vec<String> =
+            columns.iter().map(|&column| table.header()[column].clone()).collect();
         let numbers = table.numbers(&columns)?;
-        let (mut points, mut rows, mut notes) = (numbers.points, numbers.rows, numbers.notes);
-        notes.insert(
-            0,
-            format!("the columns used are {}", names(&(0..columns.len()).collect::<Vec<_>>())),
-        );
-
-        let (mut groups, mut labels) = (Vec::new(), Vec::new());
+        let mut rows = Rows {
+            table,
+            groups: vec!["all".to_owned()],
+            labels: vec![0; numbers.rows.len()],
+            points: numbers.points,
+            rows: numbers.rows,
+            notes: vec![format!("the columns used are {}", names.join(", "))],
+            name: self.tables[0].display().to_string(),
+        };
+        rows.notes.extend(numbers.notes);
         if let Some(column) = grouping {
-            let texts = table.texts(column);
-            let kept: Vec<usize> =
-                (0..rows.len()).filter(|&i| !["", "NA"].contains(&texts[rows[i]])).collect();
-            notes.extend((kept.len() < rows.len()).then(|| {
-                format!("{} rows have no label, and were left out", rows.len() - kept.len())
-            }));
-            points =
-                points.select(&kept).map_err(|_| anyhow!("{name}: no complete row has a label"))?;
-            rows = kept.iter().map(|&i| rows[i]).collect();
-            let (partition, names) = table.groups(column, &rows);
-            (groups, labels) = (names, partition.labels().to_vec());
+            rows.group_by(column)?;
         }
         if self.standardize {
-            let scaling = Scaling::fit(&points);
-            notes.extend(
-                Some(names(&scaling.constant_columns()))
-                    .filter(|names| !names.is_empty())
-                    .map(|names| format!("constant columns were dropped: {names}")),
-            );
-            points = scaling.transform(&points).map_err(|error| anyhow!("{name}: {error}"))?;
+            rows.standardize(&names)?;
         }
-        console.notes(&notes);
-        Ok(Rows { table, points, rows, groups, labels, notes, name })
+        console.notes(&rows.notes);
+        Ok(rows)
+    }
+
+    fn columns(&self, table: &Table, grouping: Option<usize>) -> Result<Vec<usize>> {
+        if self.columns.is_empty() {
+            return Ok(table
+                .measurements()
+                .into_iter()
+                .filter(|&own| Some(own) != grouping)
+                .collect());
+        }
+        self.columns.iter().map(|name| Ok(table.column(name)?)).collect()
     }
 }
 
 impl Rows {
+    fn group_by(&mut self, column: usize) -> Result<()> {
+        let texts = self.table.texts(column);
+        let has_label = |&i: &usize| !["", "NA"].contains(&texts[self.rows[i]]);
+        let kept: Vec<usize> = (0..self.rows.len()).filter(has_label).collect();
+        ensure!(!kept.is_empty(), "{}: no complete row has a label", self.name);
+        let dropped = self.rows.len() - kept.len();
+        if dropped > 0 {
+            self.notes.push(format!("{dropped} rows have no label, and were left out"));
+        }
+        self.points = self.points.select(&kept)?;
+        self.rows = kept.iter().map(|&i| self.rows[i]).collect();
+        let (partition, names) = self.table.groups(column, &self.rows);
+        self.groups = names;
+        self.labels = partition.labels().to_vec();
+        Ok(())
+    }
+
+    /// `names` are those of the points' columns.
+    fn standardize(&mut self, names: &[String]) -> Result<()> {
+        let scaling = Scaling::fit(&self.points);
+        let constant: Vec<&str> =
+            scaling.constant_columns().iter().map(|&j| names[j].as_str()).collect();
+        if !constant.is_empty() {
+            self.notes.push(format!("constant columns were dropped: {}", constant.join(", ")));
+        }
+        self.points = scaling.transform(&self.points).map_err(|error| self.explain(error))?;
+        Ok(())
+    }
+
     /// An error of the library, with the file's own line for any row that it names.
-    pub fn explain(&self, error: impl Into<isoclime::validity::ValidityError>) -> anyhow::Error {
-        use isoclime::validity::ValidityError::Cluster;
+    pub fn explain(&self, error: impl Into<ValidityError>) -> anyhow::Error {
+        let error = error.into();
+        let message = error.to_string();
         let place =
             |row: usize| self.rows.get(row).map_or(self.name.clone(), |&row| self.table.place(row));
-        match error.into() {
-            Cluster(ClusterError::Row { row, reason }) => {
-                anyhow!("{}: this row {reason}", place(row))
+        match error {
+            ValidityError::Cluster(
+                ClusterError::Row { row, .. } | ClusterError::Collapsed { row },
+            ) => {
+                anyhow!("{}: {}", place(row), message.replace(&format!("row {row}"), "this row"))
             }
-            Cluster(error @ ClusterError::Collapsed { row }) => anyhow!(
-                "{}: {}",
-                place(row),
-                error.to_string().replace(&format!("row {row}"), "this row")
-            ),
-            Cluster(error @ ClusterError::TooManyPoints { .. }) => anyhow!(
-                "{}: {}",
-                self.name,
-                error
-                    .to_string()
-                    .replace("raise the limit", "raise it with `cluster --max-points`")
-            ),
-            error => anyhow!("{}: {error}", self.name),
+            ValidityError::Cluster(ClusterError::TooManyPoints { .. }) => {
+                let advice = "raise it with `cluster --max-points`";
+                anyhow!("{}: {}", self.name, message.replace("raise the limit", advice))
+            }
+            _ => anyhow!("{}: {message}", self.name),
         }
     }
 }

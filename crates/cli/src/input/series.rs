@@ -1,10 +1,8 @@
-//! Series from files, and the settings of their features.
+//! Series from files.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use isoclime::features::{Details, Route};
-use isoclime::prelude::*;
 use isoclime_io::{Dataset, DateOrder, Duplicates, Reader, Step};
 
 use super::{TextArgs, assignment, one_of};
@@ -22,6 +20,9 @@ pub struct SeriesArgs {
     /// Variables that are amounts, such as rain: summed, not averaged, and never filled below 0
     #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
     sum: Vec<String>,
+    /// Variables that are amounts, but are to be averaged
+    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+    non_negative: Vec<String>,
     /// The step of the series [default: month, or that of the data if coarser]
     #[arg(long, value_parser = one_of(&[("day", Step::Day), ("month", Step::Month), ("year", Step::Year)]))]
     step: Option<Step>,
@@ -57,14 +58,30 @@ impl SeriesArgs {
             .reader()
             .variables(&self.var)
             .sums(&self.sum)
+            .non_negative(&self.non_negative)
             .duplicates(self.duplicates.unwrap_or_default());
-        reader = self.step.into_iter().fold(reader, Reader::step);
-        reader = self.sites.iter().fold(reader, Reader::sites);
-        reader = self.temp_dir.iter().fold(reader, Reader::temp_dir);
-        reader = self.dates.into_iter().fold(reader, Reader::date_order);
-        reader = self.id_column.as_deref().into_iter().fold(reader, Reader::id_column);
-        reader = self.time_column.as_deref().into_iter().fold(reader, Reader::time_column);
-        self.level.iter().fold(reader, |reader, (name, value)| reader.level(name, *value))
+        if let Some(step) = self.step {
+            reader = reader.step(step);
+        }
+        if let Some(path) = &self.sites {
+            reader = reader.sites(path);
+        }
+        if let Some(folder) = &self.temp_dir {
+            reader = reader.temp_dir(folder);
+        }
+        if let Some(order) = self.dates {
+            reader = reader.date_order(order);
+        }
+        if let Some(name) = &self.id_column {
+            reader = reader.id_column(name);
+        }
+        if let Some(name) = &self.time_column {
+            reader = reader.time_column(name);
+        }
+        for (name, value) in &self.level {
+            reader = reader.level(name, *value);
+        }
+        reader
     }
 
     pub fn read(&self, console: &Console) -> Result<Dataset> {
@@ -79,10 +96,6 @@ impl SeriesArgs {
         Ok(data)
     }
 
-    pub fn has_sums(&self) -> bool {
-        !self.sum.is_empty()
-    }
-
     /// Every file that is read.
     pub fn files(&self) -> Vec<&PathBuf> {
         self.inputs.iter().chain(&self.sites).collect()
@@ -95,142 +108,4 @@ impl SeriesArgs {
             others => format!("{} and {} more", self.inputs[0].display(), others.len()),
         }
     }
-}
-
-/// A year, and a month if there is one.
-type Date = (i32, Option<usize>);
-
-fn date(text: &str) -> Result<Date, String> {
-    let (year, month) =
-        text.split_once('-').map_or((text, None), |(year, month)| (year, Some(month)));
-    let month = month
-        .map(|month| month.parse().ok().filter(|month| (1..=12).contains(month)).ok_or(()))
-        .transpose();
-    year.parse().ok().zip(month.ok()).ok_or("write YYYY-MM or YYYY".into())
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Features")]
-pub struct FeatureArgs {
-    /// `standard` does not depend on the unit; `paper` is the paper to the letter
-    #[arg(long, default_value = "standard", value_parser = one_of(&[("standard", Recipe::Standard), ("paper", Recipe::Paper)]))]
-    pub recipe: Recipe,
-    /// The start of the analysis period [default: chosen from the data]
-    #[arg(long, value_name = "YYYY-MM", value_parser = date)]
-    from: Option<Date>,
-    /// Its end
-    #[arg(long, value_name = "YYYY-MM", value_parser = date)]
-    to: Option<Date>,
-    /// The share of the period that a series must cover
-    #[arg(long, value_name = "F", default_value_t = 0.8)]
-    pub min_coverage: f64,
-    /// Make the phi features autocorrelations, not AR coefficients
-    #[arg(long)]
-    pub autocorrelations: bool,
-    /// Move series south of the equator by half a year, so that seasons line up
-    #[arg(long)]
-    pub shift_south: bool,
-    /// Variables whose filled values must not be negative
-    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
-    non_negative: Vec<String>,
-}
-
-impl FeatureArgs {
-    pub fn extractor(&self, input: &SeriesArgs, data: &Dataset) -> Result<Extractor> {
-        let period = data.axis().period();
-        let position = |name: &String| {
-            data.variable_position(name)
-                .ok_or_else(|| anyhow::anyhow!("--non-negative names {name}, which is not read"))
-        };
-        let amounts = self
-            .non_negative
-            .iter()
-            .chain(&input.sum)
-            .map(position)
-            .collect::<Result<Vec<usize>>>()?;
-        let persistence = if self.autocorrelations {
-            Persistence::Autocorrelations
-        } else {
-            Persistence::Coefficients
-        };
-        let mut extractor = Extractor::new()
-            .recipe(self.recipe)
-            .min_coverage(self.min_coverage)
-            .persistence(persistence)
-            .shift_south(self.shift_south);
-        // The steps of a year that lie before the end of a month.
-        let through = |month: usize| {
-            if period == 365 {
-                [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365][month]
-            } else {
-                month * period / 12
-            }
-        };
-        if let Some((year, month)) = self.from {
-            extractor = extractor.start(year, through(month.unwrap_or(1) - 1) + 1);
-        }
-        if let Some((year, month)) = self.to {
-            extractor = extractor
-                .end(year, through(month.unwrap_or(12)).max(through(month.unwrap_or(12) - 1) + 1));
-        }
-        Ok(extractor.non_negative(&amounts))
-    }
-}
-
-/// A series' id, with its name if it has one.
-pub fn full_name(data: &Dataset, series: usize) -> String {
-    data.name(series)
-        .map_or_else(|| data.id(series).into_owned(), |name| format!("{} {name}", data.id(series)))
-}
-
-/// What was chosen, filled and left out on the way to the features.
-pub fn feature_notes(args: &FeatureArgs, data: &Dataset, features: &Features) -> Vec<String> {
-    const LISTED: usize = 8;
-    let rows_where = |holds: fn(&Details) -> bool| {
-        (0..features.len()).filter(move |&row| features.details(row).iter().any(holds))
-    };
-    let filled: usize = (0..features.len())
-        .flat_map(|row| features.details(row))
-        .map(|details| details.filled)
-        .sum();
-    let excluded = features.excluded();
-    let examples: Vec<String> = excluded
-        .iter()
-        .take(LISTED)
-        .map(|excluded| format!("{} {}", data.id(excluded.series), excluded.reason))
-        .collect();
-    let more = if excluded.len() > LISTED { "; and more, which `zones --out` lists" } else { "" };
-    let last = features.axis().len() - 1;
-    let shorter = (0..features.len())
-        .filter(|&row| {
-            features.details(row).iter().any(|details| details.first > 0 || details.last < last)
-        })
-        .count();
-    let counted = [
-        (features.empty_count(), "series have no values at all, and were skipped".to_owned()),
-        (excluded.len(), format!("series were left out: {}{more}", examples.join("; "))),
-        (filled, format!("missing values were filled, in {} series", rows_where(|details| details.filled > 0).count())),
-        (shorter, "series start late or end early, and were analysed over their own span".to_owned()),
-        (rows_where(|details| details.routes[0] == Route::LeastSquares).count(), "series have an annual wave too weak or short for SSA, which was fitted by least squares".to_owned()),
-        (rows_where(|details| !details.assumptions_hold()).count(), "series break the paper's assumptions (see the column season); --recipe standard does not need them".to_owned()),
-        (rows_where(|details| !details.converged).count(), "series have filled values that had not settled after 50 passes".to_owned()),
-    ];
-    let mut notes: Vec<String> = counted
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!("{count} {what}"))
-        .collect();
-    if features.axis() != data.axis() && args.from.is_none() && args.to.is_none() {
-        notes.insert(0, format!("the record spans {}, and {} was chosen to keep most series and values; set another period with --from and --to", data.axis(), features.axis()));
-    }
-    let reaches = |side: f64| {
-        features.series_numbers().iter().any(|&series| side * data.place(series)[1] > 0.0)
-    };
-    if args.shift_south && reaches(-1.0) {
-        notes.push("southern series were moved half a year earlier, so their January is really July, and they may end early".into());
-    }
-    if reaches(1.0) && reaches(-1.0) && !args.shift_south && features.axis().period() > 1 {
-        notes.push("the series span both hemispheres, whose seasons are opposite; --shift-south lets like climates on both sides share a zone".into());
-    }
-    notes
 }

@@ -6,23 +6,7 @@ use netcdf_reader::{NcType, NcVariable};
 use super::file::{File, MOST_COORDINATES, is_numeric, text};
 use super::layout::{Layout, coordinates_of};
 use crate::error::{Result, content};
-
-/// A dimension of a grid, with its coordinate and that one's text attributes, if it has one.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Dimension {
-    pub(crate) name: String,
-    pub(crate) values: Option<Vec<f64>>,
-    pub(crate) attributes: Vec<(&'static str, String)>,
-}
-
-/// What is needed to write a result on the same grid.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct GridFrame {
-    pub(crate) shape: [usize; 2],
-    pub(crate) dimensions: [Dimension; 2],
-    /// The names of longitude and latitude, if those are not the dimensions themselves.
-    pub(crate) auxiliary: Option<[String; 2]>,
-}
+use crate::grid_frame::{Dimension, GridFrame};
 
 pub(super) struct Geography {
     pub(super) shape: [usize; 2],

@@ -12,14 +12,14 @@ mod writing;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use isoclime::features::Variable;
 use netcdf_reader::NcType;
 
-pub(crate) use geography::GridFrame;
 pub use writing::zones_netcdf;
 
 use crate::binning::Binning;
 use crate::calendar::Calendar;
-use crate::dataset::{Dataset, Values, Variable};
+use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
 use crate::reader::{MOST_GRID_VALUES, Reader};
 use crate::store::Store;
@@ -96,7 +96,7 @@ pub(crate) fn read(
             &variable.name,
             sum,
         )));
-        variables.push(Variable { name: variable.name.clone(), unit: text(variable, "units") });
+        variables.push(Variable::new(&variable.name).with_unit(text(variable, "units")));
     }
     let Geography { sites, grid, ids, description, .. } = geography;
     Ok(Dataset {

@@ -158,7 +158,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::table::seeded())]
+        #![proptest_config(isoclime_test_support::seeded(2000))]
 
         #[test]
         fn any_units_and_value_give_a_real_date_or_none(units in "(days|months|s) since -?[0-9]{1,9}(-[0-9]{1,3}){0,2}[ T0-9:+.-]{0,12}", value: f64) {

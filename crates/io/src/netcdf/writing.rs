@@ -3,9 +3,9 @@
 use isoclime::Zones;
 use netcdf_writer::{DimensionId, NcAttrValue, NcFileBuilder, NcWriteOptions, NcWriteType};
 
-use super::GridFrame;
 use crate::dataset::Dataset;
 use crate::error::{Result, content};
+use crate::grid_frame::GridFrame;
 
 struct Builder(NcFileBuilder);
 

@@ -11,9 +11,10 @@ use super::layouts::{Record, Stamp, Station, records};
 use super::names::key;
 use super::numbers::MarkFinder;
 use super::sheet::{Sheet, in_order};
+use crate::Variable;
 use crate::binning::{Binning, Cadence, Duplicates, combine, duplicate_error};
 use crate::calendar::{Calendar, Moment};
-use crate::dataset::{Dataset, Values, Variable};
+use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
 use crate::reader::Reader;
 

@@ -198,7 +198,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::table::seeded())]
+        #![proptest_config(isoclime_test_support::seeded(2000))]
 
         #[test]
         fn every_style_reads_back(y in 1000_u32..9999, m in 1_u32..=12, d in 1_u32..=28, hour in 0_i32..24) {

@@ -11,8 +11,8 @@ use super::names::{Role, has_role, key, split_unit};
 use super::sheet::{Sheet, in_order};
 use super::splitting::Format;
 use super::timing::Timing;
+use crate::Variable;
 use crate::calendar::Moment;
-use crate::dataset::Variable;
 use crate::error::{Result, ambiguous, content, listing};
 use crate::reader::Reader;
 
@@ -39,7 +39,7 @@ pub(super) struct Station {
 
 fn variable(heading: &str) -> Variable {
     let (name, unit) = split_unit(heading);
-    Variable { name: name.to_owned(), unit: unit.to_owned() }
+    Variable::new(name).with_unit(unit)
 }
 
 /// The column that tells series apart, if there is one.

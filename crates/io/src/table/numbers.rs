@@ -192,7 +192,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::table::seeded())]
+        #![proptest_config(isoclime_test_support::seeded(2000))]
 
         #[test]
         fn every_style_reads_back(whole in 0_u64..10_000_000_000, fraction in "[0-9]{1,5}", negative: bool, style in 0_usize..6) {

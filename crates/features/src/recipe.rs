@@ -1,0 +1,54 @@
+//! The two ways to split a series.
+
+use std::{fmt, str::FromStr};
+
+use crate::error::{FeatureError, Result};
+
+/// How a series is split into trend, season and residual.
+///
+/// Both take the trend with a window of one year, and the season with a window of the most whole
+/// years in half the record. Annual data has a straight line for its trend, and no season.
+///
+/// ```
+/// use isoclime_features::Recipe;
+///
+/// assert_eq!("paper".parse::<Recipe>()?, Recipe::Paper);
+/// assert_eq!(Recipe::default().to_string(), "standard");
+/// # Ok::<(), isoclime_features::FeatureError>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Recipe {
+    /// The paper's method, made independent of the unit. The trend uses a constant vector in place
+    /// of eigenvector 1. The season is the annual and the half-year pair among the four leading
+    /// eigentriples; a harmonic without one, and both in a record under six years, is fitted by
+    /// least squares.
+    #[default]
+    Standard,
+    /// The paper to the letter: the trend is eigentriple 1, and the season is eigentriples 1 to 4
+    /// of the rest. This fails where the mean is near zero or the half-year wave is weak, which
+    /// [`Details::assumptions_hold`](crate::Details::assumptions_hold) reports.
+    Paper,
+}
+
+impl FromStr for Recipe {
+    type Err = FeatureError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let known = [Self::Standard, Self::Paper]
+            .into_iter()
+            .find(|recipe| recipe.to_string().eq_ignore_ascii_case(text));
+        known.ok_or_else(|| FeatureError::UnknownRecipe { name: text.to_owned() })
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Standard => "standard",
+            Self::Paper => "paper",
+        })
+    }
+}

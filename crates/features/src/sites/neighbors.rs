@@ -1,0 +1,75 @@
+//! Which sites touch.
+
+use super::Sites;
+use super::sphere::{on_sphere, triangulate};
+use crate::error::{FeatureError, Result};
+
+/// Which of some items have been joined so far.
+struct Pieces(Vec<usize>);
+
+impl Pieces {
+    fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    /// Returns whether the two were apart.
+    fn join(&mut self, [a, b]: [usize; 2]) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+}
+
+impl Sites {
+    /// The pairs of neighbours among some `series`, as positions in that list. Every series can be
+    /// reached from every other.
+    ///
+    /// Cells of a grid touch across their four sides, and across the seam if the grid goes round
+    /// the globe. Stations touch along their Delaunay triangulation on the sphere. Islands are tied
+    /// on by the shortest crossings that connect everything, and by no others.
+    ///
+    /// # Errors
+    /// If one of the series has no coordinates.
+    pub fn neighbors(&self, series: &[usize]) -> Result<Vec<[usize; 2]>> {
+        if let Some(series) = self.first_unplaced(series.iter().copied()) {
+            return Err(FeatureError::NoCoordinates { series, purpose: "find its neighbours" });
+        }
+        let Some(grid) = self.own_grid() else {
+            return Ok(self.delaunay_edges(series));
+        };
+        let cells: Vec<usize> = series.iter().map(|&series| self.cell(series)).collect();
+        let mut edges = grid.shared_sides(&cells);
+        let mut pieces = Pieces((0..series.len()).collect());
+        let joined = edges.iter().filter(|&&edge| pieces.join(edge)).count();
+        if joined + 1 < series.len() {
+            let crossings = self.crossings(series, &edges);
+            edges.extend(crossings.into_iter().filter(|&edge| pieces.join(edge)));
+        }
+        Ok(edges)
+    }
+
+    fn delaunay_edges(&self, series: &[usize]) -> Vec<[usize; 2]> {
+        let places: Vec<_> =
+            series.iter().map(|&series| on_sphere(self.coordinates[series])).collect();
+        triangulate(&places)
+    }
+
+    /// Edges between the cells that lack a neighbour on some side, the shortest first.
+    fn crossings(&self, series: &[usize], shared_sides: &[[usize; 2]]) -> Vec<[usize; 2]> {
+        let mut sides = vec![0_u32; series.len()];
+        for &end in shared_sides.iter().flatten() {
+            sides[end] += 1;
+        }
+        let coast: Vec<usize> = (0..series.len()).filter(|&position| sides[position] < 4).collect();
+        let on_coast: Vec<usize> = coast.iter().map(|&position| series[position]).collect();
+        let place = |end: usize| on_sphere(self.coordinates[on_coast[end]]);
+        let mut edges = self.delaunay_edges(&on_coast);
+        // A length is never negative, so its bits sort as it does.
+        edges.sort_by_cached_key(|&[a, b]| (place(a) - place(b)).norm().to_bits());
+        edges.into_iter().map(|ends| ends.map(|end| coast[end])).collect()
+    }
+}

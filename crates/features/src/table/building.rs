@@ -1,0 +1,163 @@
+//! Starting a table, and adding rows and columns to it.
+
+use std::collections::HashSet;
+
+use super::{Column, Extraction, Features};
+use crate::analysis::Description;
+use crate::axis::TimeAxis;
+use crate::error::{FeatureError, Result, require_count};
+use crate::exclusion::Excluded;
+use crate::feature::Feature;
+use crate::sites::Sites;
+use crate::source::SeriesSource;
+use crate::variable::Variable;
+
+impl Features {
+    /// A table of your own for `count` series, with no columns yet. `axis` is the period that it
+    /// describes.
+    pub fn new(axis: TimeAxis, count: usize) -> Self {
+        Self { series: (0..count).collect(), ..Self::without_rows(axis, count) }
+    }
+
+    fn without_rows(axis: TimeAxis, count: usize) -> Self {
+        Self {
+            axis,
+            extraction: None,
+            variables: Vec::new(),
+            columns: Vec::new(),
+            count,
+            ids: None,
+            sites: None,
+            series: Vec::new(),
+            values: Vec::new(),
+            errors: Vec::new(),
+            details: Vec::new(),
+            excluded: Vec::new(),
+        }
+    }
+
+    /// The table of a source before any series is described.
+    pub(crate) fn awaiting(
+        source: &dyn SeriesSource,
+        variables: Vec<Variable>,
+        extraction: Extraction,
+    ) -> Result<Self> {
+        let columns = Column::of_variables(&variables, source.axis().period());
+        require_distinct(&columns)?;
+        Ok(Self {
+            extraction: Some(extraction),
+            variables,
+            columns,
+            ids: (0..source.count()).map(|series| source.id(series)).collect(),
+            sites: source.sites().cloned(),
+            ..Self::without_rows(source.axis(), source.count())
+        })
+    }
+
+    /// Adds the row of a series, from a description of each variable.
+    pub(crate) fn push(&mut self, series: usize, descriptions: &[Description]) {
+        self.series.push(series);
+        for description in descriptions {
+            for feature in Feature::of_period(self.axis.period()) {
+                self.values.push(description.values[feature]);
+                self.errors.push(description.errors[feature]);
+            }
+            self.details.push(description.details);
+        }
+    }
+
+    pub(crate) fn exclude(&mut self, excluded: Excluded) {
+        self.excluded.push(excluded);
+    }
+
+    /// Adds a column of your own, with a value for each row. `errors` are their standard errors;
+    /// without them the values count as exact.
+    ///
+    /// Series that were left out have no row: [`series_numbers`](Self::series_numbers) and
+    /// [`id`](Self::id) say which have.
+    ///
+    /// # Errors
+    /// If the name is taken, there is not one value and error for each row, one is not finite, or
+    /// an error is negative.
+    pub fn with_column(
+        mut self,
+        name: &str,
+        values: &[f64],
+        errors: Option<&[f64]>,
+    ) -> Result<Self> {
+        let exact = vec![0.0; self.len()];
+        let errors = errors.unwrap_or(&exact);
+        require_count("values, one for each row", values.len(), self.len())?;
+        require_count("errors, one for each row", errors.len(), self.len())?;
+        for (row, (&value, &error)) in values.iter().zip(errors).enumerate() {
+            require_cell(name, row, value, error)?;
+        }
+        self.values = widened(&self.values, self.width(), values);
+        self.errors = widened(&self.errors, self.width(), errors);
+        self.columns.push(Column::own(name));
+        require_distinct(&self.columns)?;
+        Ok(self)
+    }
+
+    /// Gives each series an id, whether it has a row or not.
+    ///
+    /// # Errors
+    /// If there is not one id for each series.
+    pub fn with_ids(mut self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let ids = self.ids.insert(ids.into_iter().collect());
+        require_count("ids", ids.len(), self.count)?;
+        Ok(self)
+    }
+
+    /// Says where each series lies, whether it has a row or not.
+    ///
+    /// # Errors
+    /// If there is not one site for each series.
+    pub fn with_sites(self, sites: Sites) -> Result<Self> {
+        require_count("sites", sites.coordinates().len(), self.count)?;
+        Ok(Self { sites: Some(sites), ..self })
+    }
+
+    /// Adds the user's own columns of another table. `rows` is its row for each of this one's.
+    #[doc(hidden)]
+    pub fn with_own_columns_of(mut self, other: &Self, rows: &[usize]) -> Result<Self> {
+        for (j, column) in other.columns.iter().enumerate() {
+            if column.feature().is_none() {
+                let pick = |cells: &[f64]| -> Vec<f64> {
+                    rows.iter().map(|row| cells[row * other.width() + j]).collect()
+                };
+                self = self.with_column(
+                    column.name(),
+                    &pick(&other.values),
+                    Some(&pick(&other.errors)),
+                )?;
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Rows of `width` cells, each with one of `column` after it.
+fn widened(cells: &[f64], width: usize, column: &[f64]) -> Vec<f64> {
+    let mut wider = Vec::with_capacity(cells.len() + column.len());
+    for (row, &cell) in column.iter().enumerate() {
+        wider.extend_from_slice(&cells[row * width..][..width]);
+        wider.push(cell);
+    }
+    wider
+}
+
+pub(super) fn require_cell(column: &str, row: usize, value: f64, error: f64) -> Result<()> {
+    if value.is_finite() && error.is_finite() && error >= 0.0 {
+        return Ok(());
+    }
+    Err(FeatureError::Cell { column: column.to_owned(), row, value, error })
+}
+
+pub(super) fn require_distinct(columns: &[Column]) -> Result<()> {
+    let mut seen = HashSet::new();
+    match columns.iter().find(|column| !seen.insert(column.name())) {
+        Some(column) => Err(FeatureError::ColumnTwice { name: column.name().to_owned() }),
+        None => Ok(()),
+    }
+}

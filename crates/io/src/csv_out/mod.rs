@@ -1,0 +1,12 @@
+//! Results as CSV.
+
+mod comparison;
+mod ssa;
+mod writer;
+mod zones;
+
+pub use comparison::{allocation_csv, comparison_csv};
+pub use ssa::{components_csv, eigentriples_csv, forecast_csv};
+pub use writer::CsvWriter;
+pub(crate) use zones::require_same_series;
+pub use zones::{features_csv, prototypes_csv, zones_csv};

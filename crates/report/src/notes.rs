@@ -1,0 +1,105 @@
+//! What was chosen, filled and left out on the way to the features.
+
+use isoclime::features::{Details, Features, Route, SeriesSource};
+
+use crate::front_end::{FrontEnd, Setting};
+
+/// The most series that a note names.
+const LISTED: usize = 8;
+
+/// What was chosen, filled and left out on the way from a source to its features, a clause each.
+pub fn feature_notes(
+    features: &Features,
+    source: &dyn SeriesSource,
+    front_end: &FrontEnd,
+) -> Vec<String> {
+    let Some(extraction) = features.extraction() else { return Vec::new() };
+    let mut notes = Vec::new();
+    if extraction.period_chosen && features.axis() != source.axis() {
+        notes.push(format!(
+            "the record spans {}, and {} was chosen to keep most series and values; set another \
+             period with {}",
+            source.axis(),
+            features.axis(),
+            front_end.spell(Setting::Period)
+        ));
+    }
+    for (count, what) in counts(features, source, front_end) {
+        if count > 0 {
+            notes.push(format!("{count} {what}"));
+        }
+    }
+
+    let latitudes = || features.series_numbers().iter().map(|&series| source.place(series)[1]);
+    let has_south = latitudes().any(|latitude| latitude < 0.0);
+    let has_north = latitudes().any(|latitude| latitude > 0.0);
+    if has_south && extraction.shift_south {
+        let note = "southern series were moved half a year earlier, so their January is really \
+                    July, and they may end early";
+        notes.push(note.to_owned());
+    } else if has_south && has_north && features.axis().period() > 1 {
+        notes.push(format!(
+            "the series span both hemispheres, whose seasons are opposite; {} lets like climates \
+             on both sides share a zone",
+            front_end.spell(Setting::ShiftSouth)
+        ));
+    }
+    notes
+}
+
+/// The number of values that were filled in one row, over all variables.
+pub(crate) fn filled_in(features: &Features, row: usize) -> usize {
+    features.details(row).iter().map(|details| details.filled).sum()
+}
+
+pub(crate) fn filled_values(features: &Features) -> usize {
+    (0..features.len()).map(|row| filled_in(features, row)).sum()
+}
+
+/// Each count, with the words that follow it.
+fn counts(
+    features: &Features,
+    source: &dyn SeriesSource,
+    front_end: &FrontEnd,
+) -> Vec<(usize, String)> {
+    let rows_where = |holds: &dyn Fn(&Details) -> bool| {
+        (0..features.len()).filter(|&row| features.details(row).iter().any(holds)).count()
+    };
+    let last = features.axis().len() - 1;
+    let with_gaps = rows_where(&|own| own.filled > 0);
+    let standard = front_end.spell(Setting::StandardRecipe);
+    vec![
+        (features.empty_count(), "series have no values at all, and were skipped".into()),
+        (features.excluded().len(), format!("series were left out: {}", left_out(features, source, front_end))),
+        (filled_values(features), format!("missing values were filled, in {with_gaps} series")),
+        (
+            rows_where(&|own| own.first > 0 || own.last < last),
+            "series start late or end early, and were analysed over their own span".into(),
+        ),
+        (
+            rows_where(&|own| own.routes[0] == Route::LeastSquares),
+            "series have an annual wave too weak or short for SSA, which was fitted by least squares".into(),
+        ),
+        (
+            rows_where(&|own| !own.assumptions_hold()),
+            format!(
+                "series break the paper's assumptions (see the column season); {standard} does not \
+                 need them"
+            ),
+        ),
+        (
+            rows_where(&|own| !own.converged),
+            "series have filled values that had not settled after 50 passes".into(),
+        ),
+    ]
+}
+
+fn left_out(features: &Features, source: &dyn SeriesSource, front_end: &FrontEnd) -> String {
+    let mut examples: Vec<String> = (features.excluded().iter().take(LISTED))
+        .map(|excluded| format!("{} {}", source.id_or_number(excluded.series), excluded.reason))
+        .collect();
+    if features.excluded().len() > LISTED {
+        examples.push(format!("and more, which {} lists", front_end.spell(Setting::Excluded)));
+    }
+    examples.join("; ")
+}

@@ -1,0 +1,133 @@
+//! The summary for programs to read.
+
+use isoclime::features::{Excluded, Profile, Signal};
+use isoclime::prelude::*;
+use isoclime::validity::{Candidate, KChoice};
+use isoclime::zones::TrendDifference;
+use serde_json::{Value, json};
+
+use super::ZonesSummary;
+use crate::notes::filled_values;
+
+/// Every pair of fifty zones.
+const MOST_DIFFERENCES: usize = 50 * 49 / 2;
+
+impl ZonesSummary<'_> {
+    /// The zones, the evidence and the settings, with zones counted from 1. The command line writes
+    /// it as `summary.json`.
+    pub fn json(&self) -> Value {
+        let zones = self.zones;
+        let features = zones.features();
+        let by_feature =
+            |values: &[f64]| -> Value { self.column_names().zip(values.iter().copied()).collect() };
+        let ratios: Vec<f64> = zones.signals().iter().map(Signal::ratio).collect();
+        let excluded = |excluded: &Excluded| json!({ "id": self.source.id_or_number(excluded.series), "reason": self.reason(excluded) });
+        let differences = zones.trend_differences().take(MOST_DIFFERENCES);
+        let notes = [self.front_end.notes.clone(), self.notes()].concat();
+        json!({
+            "k": zones.k(),
+            "series": features.len(),
+            "hopkins": zones.hopkins(),
+            "half_record_agreement": zones.half_record_agreement(),
+            "exceeds_noise": zones.exceeds_noise(),
+            "feature_weights": by_feature(zones.feature_weights()),
+            "feature_shares": by_feature(&zones.feature_shares()),
+            "spread_over_noise": by_feature(&ratios),
+            "zones": zones.iter().enumerate().map(|(i, zone)| self.zone(i, zone)).collect::<Value>(),
+            "trend_differences": differences.map(difference).collect::<Value>(),
+            "k_choice": zones.k_choice().map(k_choice),
+            "empty": features.empty_count(),
+            "filled_values": filled_values(features),
+            "excluded": features.excluded().iter().map(excluded).collect::<Value>(),
+            "notes": notes,
+            "settings": self.settings(),
+        })
+    }
+
+    fn zone(&self, number: usize, zone: &Zone) -> Value {
+        let mut fields = json!({
+            "zone": number + 1,
+            "size": zone.size(),
+            "share": zone.share(),
+            "representative": self.source.id_or_number(zone.representative()),
+            "stability": self.zones.stability().map(|stability| stability.jaccard()[number]),
+        });
+        for (key, value) in profile(zone.profile()).as_object().into_iter().flatten() {
+            fields[key] = value.clone();
+        }
+        if self.variables.len() > 1 {
+            let names = self.variables.iter().map(|variable| &variable.name);
+            fields["variables"] = names.zip(zone.profiles().iter().map(profile)).collect();
+        }
+        fields
+    }
+
+    fn settings(&self) -> Value {
+        let model = self.zones.model();
+        let axis = model.period();
+        let extraction = self.zones.features().extraction();
+        let variable = |own: &Variable| json!({ "name": own.name, "unit": own.unit });
+        json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "command": self.front_end.command,
+            "variables": self.variables.iter().map(variable).collect::<Value>(),
+            "from": axis.label(0),
+            "to": axis.label(axis.len() - 1),
+            "period": axis.period(),
+            "recipe": extraction.map(|own| own.recipe.to_string()),
+            "min_coverage": extraction.map(|own| own.min_coverage),
+            "autocorrelations": extraction.map(|own| own.persistence == Persistence::Autocorrelations),
+            "shift_south": extraction.map(|own| own.shift_south),
+            "method": model.method(),
+            "contiguous": model.is_contiguous(),
+            "replicates": self.zones.stability().map(|stability| stability.replicates()),
+            "seed": self.zones.seed(),
+        })
+    }
+}
+
+fn trend(trend: Trend) -> Value {
+    let Trend { per_decade, low, high, years, .. } = trend;
+    json!({ "per_decade": per_decade, "low": low, "high": high, "years": years })
+}
+
+fn difference(own: TrendDifference) -> Value {
+    json!({ "zone": own.zone + 1, "minus": own.minus + 1, "trend": trend(own.trend) })
+}
+
+fn profile(profile: &Profile) -> Value {
+    json!({
+        "mean": profile.mean(),
+        "trend_per_decade": profile.trend_per_decade(),
+        "trend_interval": profile.trend.map(|trend| [trend.low, trend.high]),
+        "trend_years": profile.trend.map(|trend| trend.years),
+        "features": profile.named_features().collect::<Value>(),
+        "normals": profile.normals,
+        "annual_range": profile.annual_range(),
+        "peak_month": profile.peak_step(),
+        "monthly_trends": profile.step_trends.iter().map(|step| step.map(trend)).collect::<Value>(),
+    })
+}
+
+fn k_choice(choice: &KChoice) -> Value {
+    let candidate = |fit: &Candidate| {
+        let k = fit.partition.k();
+        let gap = choice.gap().and_then(|curve| curve.at(k));
+        let mut fields = json!({ "k": k });
+        for &index in Index::ALL {
+            fields[index.name()] = json!(fit.scores.get(index));
+        }
+        fields["inertia"] = json!(fit.inertia);
+        fields["gap"] = json!(gap.map(|point| point.gap));
+        fields["gap_se"] = json!(gap.map(|point| point.standard_error));
+        fields
+    };
+    json!({
+        "has_clusters": choice.has_clusters(),
+        "silhouette": choice.best_by(Index::Silhouette),
+        "elbow": choice.elbow(),
+        "gap": choice.gap_choice().and_then(GapChoice::k),
+        "close_by_silhouette": choice.close_by_silhouette(),
+        "candidates": choice.candidates().iter().map(candidate).collect::<Value>(),
+    })
+}

@@ -1,0 +1,118 @@
+//! What there is to say of a zoning: as text, as JSON and as a page.
+
+mod json;
+mod page;
+mod wording;
+
+use std::fmt;
+
+use isoclime::Zones;
+use isoclime::features::{Excluded, SeriesSource, Variable};
+
+use crate::error::Result;
+use crate::front_end::FrontEnd;
+use crate::notes::feature_notes;
+use crate::page::Report;
+
+/// A zoning in words and tables. It prints as plain text, and gives [JSON](Self::json) and a
+/// [page](Self::report).
+pub struct ZonesSummary<'a> {
+    zones: &'a Zones,
+    source: &'a dyn SeriesSource,
+    variables: Vec<Variable>,
+    front_end: FrontEnd,
+}
+
+impl<'a> ZonesSummary<'a> {
+    /// The files that the [figures](Report::figures) of its page may get. `*` stands for any text.
+    pub const FIGURES: &'static [&'static str] = &[
+        "map.svg",
+        "confidence.svg",
+        "choosing-k.svg",
+        "clusters.svg",
+        "silhouette.svg",
+        "dendrogram.svg",
+        "left-out.svg",
+        "prototypes*.svg",
+        "annual-cycles*.svg",
+        "monthly-trends*.svg",
+        "feature-*.svg",
+    ];
+
+    /// The source supplies ids, names and units. None of its values is read.
+    ///
+    /// # Errors
+    /// If the zones are not of this source.
+    pub fn new(zones: &'a Zones, source: &'a dyn SeriesSource) -> Result<Self> {
+        zones.features().require_source(source)?;
+        let mut variables = source.variables();
+        variables.truncate(zones.get(0).map_or(0, |zone| zone.profiles().len()));
+        Ok(Self { zones, source, variables, front_end: FrontEnd::new() })
+    }
+
+    /// What your program adds.
+    #[must_use]
+    pub fn front_end(self, front_end: FrontEnd) -> Self {
+        Self { front_end, ..self }
+    }
+
+    /// The [notes on the features](feature_notes), and what the zoning dropped or skipped.
+    pub fn notes(&self) -> Vec<String> {
+        let features = self.zones.features();
+        let mut notes = feature_notes(features, self.source, &self.front_end);
+        let name = |column: usize| features.columns()[column].name();
+        let constant: Vec<&str> = self.zones.constant_features().into_iter().map(name).collect();
+        if !constant.is_empty() {
+            let names = constant.join(", ");
+            notes.push(format!(
+                "these features are the same in all series, and were dropped: {names}"
+            ));
+        }
+        for (k, reason) in self.zones.k_choice().iter().flat_map(|choice| choice.failures()) {
+            notes.push(format!("k = {k} was skipped: {reason}"));
+        }
+        notes
+    }
+
+    fn column_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.zones.features().columns().iter().map(|column| column.name())
+    }
+
+    fn reason(&self, excluded: &Excluded) -> String {
+        match self.zones.features().variables() {
+            [_] => excluded.reason.to_string(),
+            several => format!("{} {}", several[excluded.variable].name, excluded.reason),
+        }
+    }
+}
+
+impl fmt::Display for ZonesSummary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.title())?;
+        for variable in 0..self.variables.len() {
+            writeln!(f, "{}", self.zone_table(variable))?;
+        }
+        let mut sentences = self.warnings();
+        sentences.extend(self.trend_notes());
+        sentences.push(self.weights_in_brief());
+        sentences.extend(self.trust());
+        sentences.extend(self.evidence_for_k());
+        writeln!(f, "{}", sentences.join("\n"))
+    }
+}
+
+impl fmt::Debug for ZonesSummary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ZonesSummary").field(&self.title()).finish()
+    }
+}
+
+impl Report {
+    /// The page of a zoning: the short form of [`ZonesSummary::report`].
+    ///
+    /// # Errors
+    /// If the zones are not of this source.
+    pub fn zones(zones: &Zones, source: &dyn SeriesSource) -> Result<Self> {
+        ZonesSummary::new(zones, source)?.report()
+    }
+}

@@ -1,0 +1,113 @@
+use isoclime_cluster::ClusterError;
+use isoclime_features::{Exclusion, FeatureError, Recipe};
+use isoclime_validity::ValidityError;
+
+/// Why series could not be zoned.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum ZoningError {
+    /// Under two series can be used.
+    #[error("zones need at least 2 usable series, and {span} has {usable} of {total}{}", advice(.example))]
+    TooFewSeries { usable: usize, total: usize, span: String, example: Option<Exclusion> },
+    /// k is 0 or above the number of usable series.
+    #[error("k is {k}, but must be from 1 to the number of usable series, {usable}")]
+    K { k: usize, usable: usize },
+    /// The series cannot be told apart.
+    #[error("the series are the same in every feature that has a weight, so there are no zones")]
+    AllAlike,
+    /// The weights of the features are not usable.
+    #[error("expected {expected} feature weights, finite and not negative, but got {found:?}")]
+    FeatureWeights { expected: usize, found: Vec<f64> },
+    /// A weight names no column.
+    #[error("the weights are reliability, equal, or of some of {choices}; not {name}")]
+    UnknownWeight { name: String, choices: String },
+    /// A weight does not parse.
+    #[error("write NAME=NUMBER, not {item}")]
+    WeightSyntax { item: String },
+    /// The zoning and its table of features name different recipes.
+    #[error(
+        "the recipe {asked} was asked for, but the features are of {found}; give it to the extractor"
+    )]
+    OtherRecipe { asked: Recipe, found: Recipe },
+    /// The zones rest on nothing that resampling the series would change.
+    #[error(
+        "only columns of your own have a weight, so the series say nothing of the zones' stability"
+    )]
+    OwnColumnsOnly,
+    /// New series are not of the kind that was zoned.
+    #[error("the zones were fitted to series with {expected} {what}, and these have {found}")]
+    Incompatible { what: &'static str, found: usize, expected: usize },
+    /// New series are in another unit.
+    #[error("{variable} is in {found}, and the zones were fitted in {expected}; convert it first")]
+    OtherUnit { variable: String, found: String, expected: String },
+    /// Some of the new variables have the model's names, but in other places.
+    #[error(
+        "the variable {name} has another place than in the model; give all the model's order or names"
+    )]
+    VariableOrder { name: String },
+    /// New features do not mean what the fitted ones did.
+    #[error(
+        "the features were extracted with other settings than the model's; use `ZoneModel::extractor`"
+    )]
+    OtherExtraction,
+    /// New series lack a column that has a weight.
+    #[error(
+        "the zones depend on the column {name:?}, which these series lack; extract them with \
+         `ZoneModel::extractor`, add it with `Features::with_column`, and call `assign_features`"
+    )]
+    MissingColumn { name: String },
+    /// A stored model is of a format that this version does not know.
+    #[error(
+        "the model has format {format}, and this version of isoclime reads formats 1 to {}; a higher \
+         one needs a newer isoclime",
+        crate::ZoneModel::FORMAT
+    )]
+    Format { format: u32 },
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// Reading or describing the series failed.
+    #[error(transparent)]
+    Feature(FeatureError),
+    /// Clustering failed.
+    #[error(transparent)]
+    Cluster(ClusterError),
+    /// Scoring failed.
+    #[error(transparent)]
+    Validity(ValidityError),
+}
+
+fn advice(example: &Option<Exclusion>) -> String {
+    example.map_or_else(String::new, |reason| {
+        format!("; the first left out {reason}, so try another period or a lower minimum coverage")
+    })
+}
+
+pub(crate) type Result<T> = std::result::Result<T, ZoningError>;
+
+impl From<FeatureError> for ZoningError {
+    fn from(error: FeatureError) -> Self {
+        if matches!(error, FeatureError::Cancelled) {
+            Self::Cancelled
+        } else {
+            Self::Feature(error)
+        }
+    }
+}
+
+impl From<ClusterError> for ZoningError {
+    fn from(error: ClusterError) -> Self {
+        if error == ClusterError::Constant { Self::AllAlike } else { Self::Cluster(error) }
+    }
+}
+
+impl From<ValidityError> for ZoningError {
+    fn from(error: ValidityError) -> Self {
+        match error {
+            ValidityError::Cancelled => Self::Cancelled,
+            ValidityError::Cluster(error) => error.into(),
+            error => Self::Validity(error),
+        }
+    }
+}

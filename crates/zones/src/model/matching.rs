@@ -1,0 +1,79 @@
+//! Finding a model's variables and columns among those of other series.
+
+use isoclime_features::{Column, Extraction, Features, TimeAxis, Variable};
+
+use super::ZoneModel;
+use crate::embedding::Coordinate;
+use crate::error::{Result, ZoningError};
+
+impl ZoneModel {
+    pub(super) fn require_steps(&self, axis: TimeAxis) -> Result<()> {
+        let expected = self.period().period();
+        if axis.period() == expected {
+            return Ok(());
+        }
+        Err(ZoningError::Incompatible { what: "steps a year", found: axis.period(), expected })
+    }
+
+    /// The position among `others` of each of the model's variables: by name if all are there, and
+    /// otherwise in order.
+    pub(super) fn find_variables(&self, others: &[Variable]) -> Result<Vec<usize>> {
+        let own = self.variables();
+        let by_name = |own: &Variable| others.iter().position(|other| other.name == own.name);
+        let positions: Vec<usize> = match own.iter().map(by_name).collect() {
+            Some(positions) => positions,
+            None if others.len() == own.len() => (0..own.len()).collect(),
+            None => {
+                let what = "variables";
+                return Err(ZoningError::Incompatible {
+                    what,
+                    found: others.len(),
+                    expected: own.len(),
+                });
+            }
+        };
+        for (own, &position) in own.iter().zip(&positions) {
+            let other = &others[position];
+            if by_name(own).is_some_and(|named| named != position) {
+                return Err(ZoningError::VariableOrder { name: own.name.clone() });
+            }
+            let are_known = !own.symbol().is_empty() && !other.symbol().is_empty();
+            if are_known && own.symbol() != other.symbol() {
+                return Err(ZoningError::OtherUnit {
+                    variable: other.name.clone(),
+                    found: other.unit.clone(),
+                    expected: own.unit.clone(),
+                });
+            }
+        }
+        Ok(positions)
+    }
+
+    /// Each coordinate that has a weight, with the position of its column in `features`.
+    pub(super) fn find_columns(&self, features: &Features) -> Result<Vec<(usize, &Coordinate)>> {
+        let mut variables = Vec::new();
+        if self.depends_on_series() {
+            self.require_steps(features.axis())?;
+            variables = self.find_variables(features.variables())?;
+            let meaning = |own: &Extraction| (own.recipe, own.persistence, own.shift_south);
+            if features.extraction().map(meaning) != self.parts.extraction.as_ref().map(meaning) {
+                return Err(ZoningError::OtherExtraction);
+            }
+        }
+        let mut found = Vec::new();
+        for coordinate in self.coordinates().iter().filter(|coordinate| coordinate.is_used()) {
+            let own = &coordinate.column;
+            let is_same = |other: &Column| match own.variable() {
+                Some(variable) => {
+                    other.variable() == Some(variables[variable])
+                        && other.feature() == own.feature()
+                }
+                None => other == own,
+            };
+            let position = features.columns().iter().position(is_same);
+            let missing = || ZoningError::MissingColumn { name: own.name().to_owned() };
+            found.push((position.ok_or_else(missing)?, coordinate));
+        }
+        Ok(found)
+    }
+}

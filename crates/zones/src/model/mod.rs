@@ -1,0 +1,219 @@
+//! What remains of a zoning when the series are gone.
+
+mod assignment;
+mod matching;
+#[cfg(feature = "serde")]
+mod storage;
+
+use isoclime_cluster::Points;
+use isoclime_features::{Column, Extraction, Extractor, Features, Signal, TimeAxis, Variable};
+use rayon::prelude::*;
+
+pub use assignment::Assignment;
+
+use crate::embedding::Coordinate;
+use crate::error::{Result, ZoningError};
+use crate::zoning::Zoning;
+
+/// All that is needed to give series their zones: how features are extracted and scaled, and where
+/// each zone lies among them. Its size does not depend on the number of series.
+///
+/// With the cargo feature `serde` it is stored with a field `format`, and what was stored opens in
+/// every later version.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ZoneModel {
+    parts: Parts,
+    /// Of each coordinate, to lend as slices.
+    weights: Vec<f64>,
+    signals: Vec<Signal>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Parts {
+    /// First, so that a newer one is refused before anything that it has changed is read.
+    #[cfg(feature = "serde")]
+    format: storage::Format,
+    period: TimeAxis,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "serde::Deserialize::deserialize"))]
+    extraction: Option<Extraction>,
+    variables: Vec<Variable>,
+    method: String,
+    contiguous: bool,
+    coordinates: Vec<Coordinate>,
+    zones: Vec<Center>,
+    misplaced: usize,
+}
+
+/// Where a zone lies among the points that were clustered.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Center {
+    /// The number of its series.
+    pub size: usize,
+    /// Its share of the area where cells weigh by area, and otherwise of the series.
+    pub share: f64,
+    /// The mean of its points.
+    pub point: Vec<f64>,
+    /// The distance from there to the farthest of them.
+    pub radius: f64,
+}
+
+impl Center {
+    fn distance(&self, point: &[f64]) -> f64 {
+        self.point.iter().zip(point).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+    }
+}
+
+impl ZoneModel {
+    /// The newest format that this version reads, and the one that it writes.
+    pub const FORMAT: u32 = 1;
+
+    /// Checks that this version reads a stored format.
+    #[doc(hidden)]
+    pub fn require_format(format: u32) -> Result<()> {
+        if (1..=Self::FORMAT).contains(&format) {
+            Ok(())
+        } else {
+            Err(ZoningError::Format { format })
+        }
+    }
+
+    pub(crate) fn new(
+        zoning: &Zoning,
+        features: &Features,
+        coordinates: Vec<Coordinate>,
+        points: &Points<'_>,
+        labels: &[usize],
+    ) -> Result<Self> {
+        let mut model = Self::of(Parts {
+            #[cfg(feature = "serde")]
+            format: storage::Format,
+            period: features.axis(),
+            extraction: features.extraction().copied(),
+            variables: features.variables().to_vec(),
+            method: zoning.method_name().to_owned(),
+            contiguous: zoning.contiguous,
+            coordinates,
+            zones: centers(points, labels)?,
+            misplaced: 0,
+        });
+        let (nearest, _) = model.nearest(points);
+        model.parts.misplaced =
+            nearest.iter().zip(labels).filter(|(found, own)| found != own).count();
+        Ok(model)
+    }
+
+    fn of(parts: Parts) -> Self {
+        let weights = parts.coordinates.iter().map(|coordinate| coordinate.weight).collect();
+        let signals = parts.coordinates.iter().map(|coordinate| coordinate.signal).collect();
+        Self { parts, weights, signals }
+    }
+
+    /// The number of zones.
+    pub fn k(&self) -> usize {
+        self.parts.zones.len()
+    }
+
+    /// The centre of each zone.
+    pub fn centers(&self) -> &[Center] {
+        &self.parts.zones
+    }
+
+    /// The period that the zones were fitted over.
+    pub fn period(&self) -> TimeAxis {
+        self.parts.period
+    }
+
+    /// The variables that they were fitted to.
+    pub fn variables(&self) -> &[Variable] {
+        &self.parts.variables
+    }
+
+    /// The columns of the features, in order.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = &Column> {
+        self.parts.coordinates.iter().map(|coordinate| &coordinate.column)
+    }
+
+    /// The weight of each column.
+    pub fn feature_weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    /// Each column's spread beside its sampling error, with the level standing for `mu`.
+    pub fn signals(&self) -> &[Signal] {
+        &self.signals
+    }
+
+    /// The name of the clustering method, or `own` for a clusterer that was not given by name.
+    pub fn method(&self) -> &str {
+        &self.parts.method
+    }
+
+    /// Whether each zone was made one connected piece.
+    pub fn is_contiguous(&self) -> bool {
+        self.parts.contiguous
+    }
+
+    /// How many of the fitted series lie nearer another zone's centre than their own, so that
+    /// [`assign`](Self::assign) would not give them their zones back. k-means and hkmeans leave none.
+    pub fn misplaced(&self) -> usize {
+        self.parts.misplaced
+    }
+
+    /// The extractor that describes other series as the fitted ones were, over the same period.
+    pub fn extractor(&self) -> Extractor {
+        Extractor::repeating(self.parts.extraction, self.variables(), self.period())
+    }
+
+    pub(crate) fn coordinates(&self) -> &[Coordinate] {
+        &self.parts.coordinates
+    }
+
+    /// False if only a user's own columns have a weight.
+    pub fn depends_on_series(&self) -> bool {
+        self.coordinates().iter().any(|own| own.is_used() && own.column.feature().is_some())
+    }
+
+    /// Each column's share of the sum of squares between the zones.
+    pub(crate) fn feature_shares(&self) -> Vec<f64> {
+        // The points are centred, so this is each axis' weighted sum of squared centres.
+        let between = |axis: usize| -> f64 {
+            self.centers().iter().map(|center| center.share * center.point[axis].powi(2)).sum()
+        };
+        let mut sums = vec![0.0; self.weights.len()];
+        let used = sums.iter_mut().zip(self.coordinates()).filter(|(_, own)| own.is_used());
+        for (axis, (sum, _)) in used.enumerate() {
+            *sum = if self.k() > 1 { between(axis) } else { 0.0 };
+        }
+        let total = sums.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        sums.iter().map(|sum| sum / total).collect()
+    }
+
+    /// Each point's nearest zone, the first of equals, and the distance to its centre.
+    fn nearest(&self, points: &Points<'_>) -> (Vec<usize>, Vec<f64>) {
+        let of_point = |point: &[f64]| {
+            let distances = self.centers().iter().map(|center| center.distance(point));
+            distances.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b)).expect("there is a zone")
+        };
+        points.values().par_chunks(points.dimension()).with_min_len(1024).map(of_point).unzip()
+    }
+}
+
+fn centers(points: &Points<'_>, labels: &[usize]) -> Result<Vec<Center>> {
+    let mut members = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];
+    for (row, &label) in labels.iter().enumerate() {
+        members[label].push(row);
+    }
+    let total = points.total_weight();
+    let mut centers = Vec::with_capacity(members.len());
+    for rows in members {
+        let own = points.select(&rows)?;
+        let share = own.total_weight() / total;
+        let mut center = Center { size: rows.len(), share, point: own.mean(), radius: 0.0 };
+        center.radius = own.rows().map(|point| center.distance(point)).fold(0.0, f64::max);
+        centers.push(center);
+    }
+    Ok(centers)
+}

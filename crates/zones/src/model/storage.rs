@@ -1,0 +1,105 @@
+//! The stored form of a model. It may gain formats, and never lose one.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use isoclime_features::Features;
+
+use super::{Assignment, Parts, ZoneModel};
+use crate::storage::{Checked, require};
+
+/// The field `format`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Format;
+
+impl Serialize for Format {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        ZoneModel::FORMAT.serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Format {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        ZoneModel::require_format(u32::deserialize(from)?).map_err(D::Error::custom)?;
+        Ok(Self)
+    }
+}
+
+impl Serialize for ZoneModel {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.parts.serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for ZoneModel {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let parts = Parts::deserialize(from)?;
+        parts.check().map_err(D::Error::custom)?;
+        Ok(Self::of(parts))
+    }
+}
+
+fn is_size(value: f64) -> bool {
+    value.is_finite() && value >= 0.0
+}
+
+impl Parts {
+    fn check(&self) -> Checked<()> {
+        let flaw = || "the model has variables without their extraction, or the reverse".into();
+        require(self.extraction.is_some() != self.variables.is_empty(), flaw)?;
+        let is_share = self.extraction.is_none_or(|own| (0.0..=1.0).contains(&own.min_coverage));
+        require(is_share, || "the minimum coverage is outside 0 to 1".into())?;
+
+        for (i, own) in self.coordinates.iter().enumerate() {
+            let flaw = |what: &str| format!("the column {:?} {what}", own.column.name());
+            let sizes = [own.deviation, own.weight, own.signal.spread, own.signal.sampling_error];
+            let is_sound = own.mean.is_finite() && sizes.into_iter().all(is_size);
+            require(is_sound, || flaw("has a number that is negative or not finite"))?;
+            require(own.deviation > 0.0 || !own.is_used(), || {
+                flaw("has a weight but no deviation")
+            })?;
+            let is_known =
+                own.column.variable().is_none_or(|variable| variable < self.variables.len());
+            require(is_known, || flaw("is of a variable that is not listed"))?;
+            let is_first =
+                self.coordinates[..i].iter().all(|other| other.column.name() != own.column.name());
+            require(is_first, || flaw("is there twice"))?;
+        }
+
+        let dimension = self.coordinates.iter().filter(|own| own.is_used()).count();
+        require(dimension > 0, || "no column has a weight".into())?;
+        for (zone, center) in self.zones.iter().enumerate() {
+            let flaw = |what: &str| format!("zone {zone}, counted from 0, {what}");
+            let found = center.point.len();
+            require(found == dimension, || {
+                flaw(&format!("has {found} coordinates, and {dimension} columns have a weight"))
+            })?;
+            let is_sound = center.point.iter().all(|value| value.is_finite())
+                && is_size(center.radius)
+                && is_size(center.share)
+                && center.size > 0;
+            require(is_sound, || flaw("has a centre, size, share or radius that cannot be"))?;
+        }
+        let shares: f64 = self.zones.iter().map(|center| center.share).sum();
+        require((shares - 1.0).abs() < 1e-6, || {
+            format!("the shares of the zones add up to {shares}, not 1")
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct StoredAssignment {
+    features: Features,
+    nearest: Vec<usize>,
+    distances: Vec<f64>,
+}
+
+impl<'de> Deserialize<'de> for Assignment {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let StoredAssignment { features, nearest, distances } = Deserialize::deserialize(from)?;
+        if nearest.len() != features.len() || distances.len() != features.len() {
+            return Err(D::Error::custom("there is not one zone and one distance for each row"));
+        }
+        Ok(Self { features, nearest, distances })
+    }
+}

@@ -1,0 +1,159 @@
+//! Zoning other versions of the record, to see whether the zones come back.
+
+use isoclime_features::{Excerpt, FeatureError, Features, Resampled, SeriesSource};
+use isoclime_validity::{Stability, adjusted_rand_index};
+
+use crate::embedding;
+use crate::error::{Result, ZoningError};
+use crate::fit::ZoneFit;
+use crate::progress::{Progress, Stage, report, silent};
+use crate::weights::FeatureWeights;
+
+/// The halves are zoned on a sample of at most this many series.
+const SAMPLE: usize = 5000;
+
+/// How to read a [half-record agreement](ZoneFit::measure_agreement).
+///
+/// ```
+/// use isoclime_zones::Agreement;
+///
+/// assert_eq!([0.9, 0.5, 0.1].map(Agreement::of), [Agreement::Good, Agreement::Partial, Agreement::Poor]);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Agreement {
+    /// 0.7 or more.
+    Good,
+    /// 0.4 or more.
+    Partial,
+    /// Less: do not rely on the zones.
+    Poor,
+}
+
+impl Agreement {
+    /// The verdict on an adjusted Rand index.
+    pub fn of(index: f64) -> Self {
+        match index {
+            0.7.. => Self::Good,
+            0.4.. => Self::Partial,
+            _ => Self::Poor,
+        }
+    }
+}
+
+/// Whether an error says that a half of the record is too thin to zone, and not that it failed.
+fn is_too_thin(error: &ZoningError) -> bool {
+    matches!(
+        error,
+        ZoningError::Feature(FeatureError::TooShort { .. })
+            | ZoningError::K { .. }
+            | ZoningError::AllAlike
+            | ZoningError::Cluster(_)
+    )
+}
+
+impl ZoneFit {
+    /// The adjusted Rand index between the zones of the record's two halves, each zoned on its own
+    /// with this k and these weights: 1 if they are the same, and near 0 if they are unrelated. A
+    /// user's own columns are the same in both.
+    ///
+    /// It uses a sample of at most 5,000 series unless zones are contiguous. It is `None` if a half
+    /// is too short or too sparse to zone, or if no column with a weight comes from the series.
+    ///
+    /// # Errors
+    /// If the source is not that of the features, or fails.
+    pub fn measure_agreement(&self, source: &dyn SeriesSource) -> Result<Option<f64>> {
+        if !self.model.depends_on_series() {
+            return Ok(None);
+        }
+        // The cells of a sample do not touch, so connected zones need them all.
+        let size = if self.zoning.contiguous { usize::MAX } else { SAMPLE };
+        let (rows, sample) = self.points.sample(size, self.zoning.seed)?;
+        let weights: Vec<f64> = (0..rows.len()).map(|i| sample.weight(i)).collect();
+
+        let mut zoned = Vec::new();
+        for half in self.usable(source)?.series(&rows)?.halves()? {
+            match self.zone_half(&half, &rows, &weights) {
+                Ok(labels) => zoned.push(labels),
+                Err(error) if is_too_thin(&error) => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+        let in_both =
+            zoned[0].iter().zip(&zoned[1]).filter_map(|(first, second)| first.zip(*second));
+        let (first, second): (Vec<usize>, Vec<usize>) = in_both.unzip();
+        if first.len() <= self.k() {
+            return Ok(None);
+        }
+        Ok(Some(adjusted_rand_index(&first, &second)?))
+    }
+
+    /// The zone of each series of `half`, which are these `rows` with these `weights`.
+    fn zone_half(
+        &self,
+        half: &Excerpt<'_>,
+        rows: &[usize],
+        weights: &[f64],
+    ) -> Result<Vec<Option<usize>>> {
+        let features = self.extract_again(half, rows)?;
+        if features.len() <= self.k() {
+            return Err(ZoningError::K { k: self.k(), usable: features.len() });
+        }
+        let weights: Vec<f64> = features.series_numbers().iter().map(|&i| weights[i]).collect();
+        let same = FeatureWeights::Custom(self.feature_weights().to_vec());
+        let coordinates = embedding::fit(&features, &same, Some(&weights))?;
+        let points = embedding::apply(&coordinates, &features, Some(&weights))?;
+        Ok(features.by_series(self.zoning.partition(&features, &points, self.k())?.labels()))
+    }
+
+    /// Zones this many [resampled](Resampled) records, to give each zone its stability and each
+    /// series its confidence. Each takes about as long as the features did, and 50 are enough.
+    ///
+    /// # Errors
+    /// If `replicates` is 0, no column with a weight comes from the series, or the source is not
+    /// that of the features or fails.
+    pub fn measure_stability(
+        &self,
+        source: &dyn SeriesSource,
+        replicates: usize,
+    ) -> Result<Stability> {
+        self.resample(source, replicates, &silent)
+    }
+
+    pub(crate) fn resample(
+        &self,
+        source: &dyn SeriesSource,
+        replicates: usize,
+        progress: Progress<'_>,
+    ) -> Result<Stability> {
+        if !self.model.depends_on_series() {
+            return Err(ZoningError::OwnColumnsOnly);
+        }
+        let usable = self.usable(source)?;
+        let rows: Vec<usize> = (0..self.labels.len()).collect();
+        // Four bytes a label keep fifty replicates of a global grid small.
+        let mut zoned: Vec<Vec<u32>> = Vec::new();
+        for replicate in 0..replicates {
+            report(progress, Stage::Stability, replicate, replicates)?;
+            let features =
+                self.extract_again(&Resampled::new(&usable, self.zoning.seed, replicate), &rows)?;
+            let area = |&row: &usize| self.points.weight(row);
+            let areas: Vec<f64> = features.series_numbers().iter().map(area).collect();
+            let areas = self.points.weights().map(|_| &areas[..]);
+            let points = embedding::apply(self.model.coordinates(), &features, areas)?;
+            let partition = self.zoning.partition(&features, &points, self.k())?;
+            // A series that is almost constant can become wholly so. It then counts as lost.
+            let labels = features.by_series(partition.labels());
+            zoned.push(labels.iter().map(|label| label.unwrap_or(self.k()) as u32).collect());
+        }
+        let widened =
+            |labels: Vec<u32>| labels.into_iter().map(|label| label as usize).collect::<Vec<_>>();
+        Ok(Stability::new(&self.labels, zoned.into_iter().map(widened))?)
+    }
+
+    /// The table of another version of the series of these `rows`.
+    fn extract_again(&self, version: &dyn SeriesSource, rows: &[usize]) -> Result<Features> {
+        let features = self.features.extractor().for_excerpts().extract(version)?;
+        let kept: Vec<usize> = features.series_numbers().iter().map(|&i| rows[i]).collect();
+        Ok(features.with_own_columns_of(&self.features, &kept)?)
+    }
+}

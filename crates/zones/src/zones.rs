@@ -1,0 +1,153 @@
+//! Zones with their climates, and how far to trust them.
+
+use std::ops::ControlFlow;
+
+use isoclime_cluster::Points;
+use isoclime_features::{Features, SeriesSource, Signal, Trend};
+use isoclime_validity::{KChoice, Stability};
+
+use crate::error::Result;
+use crate::fit::ZoneFit;
+use crate::model::ZoneModel;
+use crate::progress::{Stage, report, silent};
+use crate::zone::Zone;
+
+/// Zones with their climates, the evidence for them, and what was left out: a [`ZoneFit`] after its
+/// further steps. Zones count from 0, the coldest.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Zones {
+    pub(crate) fit: ZoneFit,
+    pub(crate) zones: Vec<Zone>,
+    pub(crate) agreement: Option<f64>,
+    pub(crate) stability: Option<Stability>,
+}
+
+/// How much faster one zone's first variable rises than that of a zone before it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct TrendDifference {
+    /// The later zone.
+    pub zone: usize,
+    /// The zone whose prototype is taken from its own.
+    pub minus: usize,
+    /// The trend of that difference.
+    pub trend: Trend,
+}
+
+impl ZoneFit {
+    /// Adds the [profiles](Self::profiles), the [agreement](Self::measure_agreement), and the
+    /// [stability](Self::measure_stability) if the zoning [asked for it](crate::Zoning::stability).
+    ///
+    /// # Errors
+    /// As those three.
+    pub fn describe(self, source: &dyn SeriesSource) -> Result<Zones> {
+        self.describe_with_progress(source, silent)
+    }
+
+    /// As [`describe`](Self::describe), with the `progress` of
+    /// [`Zoning::fit_with_progress`](crate::Zoning::fit_with_progress).
+    ///
+    /// # Errors
+    /// As [`describe`](Self::describe), or if `progress` breaks.
+    pub fn describe_with_progress(
+        self,
+        source: &dyn SeriesSource,
+        progress: impl Fn(Stage, usize, usize) -> ControlFlow<()> + Sync,
+    ) -> Result<Zones> {
+        report(&progress, Stage::Prototypes, 0, 1)?;
+        let zones = self.profiles(source)?;
+        report(&progress, Stage::Halves, 0, 1)?;
+        let agreement = self.measure_agreement(source)?;
+        let stability = match self.zoning.replicates {
+            0 => None,
+            replicates => Some(self.resample(source, replicates, &progress)?),
+        };
+        Ok(Zones { fit: self, zones, agreement, stability })
+    }
+}
+
+macro_rules! as_in_the_fit {
+    ($($name:ident -> $result:ty),* $(,)?) => {$(
+        #[doc = concat!("As [`ZoneFit::", stringify!($name), "`].")]
+        pub fn $name(&self) -> $result {
+            self.fit.$name()
+        }
+    )*};
+}
+
+impl Zones {
+    /// A zone whose [stability](Self::stability) is above this is firm.
+    pub const FIRM: f64 = 0.85;
+
+    as_in_the_fit! {
+        model -> &ZoneModel,
+        k -> usize,
+        labels -> &[usize],
+        labels_by_series -> Vec<Option<usize>>,
+        features -> &Features,
+        points -> &Points<'static>,
+        feature_weights -> &[f64],
+        constant_features -> Vec<usize>,
+        signals -> &[Signal],
+        feature_shares -> Vec<f64>,
+        exceeds_noise -> bool,
+        hopkins -> f64,
+        k_choice -> Option<&KChoice>,
+        seed -> u64,
+    }
+
+    /// What came from the features alone.
+    pub fn fit(&self) -> &ZoneFit {
+        &self.fit
+    }
+
+    /// The zones in order.
+    pub fn iter(&self) -> std::slice::Iter<'_, Zone> {
+        self.zones.iter()
+    }
+
+    /// One zone.
+    pub fn get(&self, zone: usize) -> Option<&Zone> {
+        self.zones.get(zone)
+    }
+
+    /// What [`ZoneFit::measure_agreement`] found. [`Agreement`](crate::Agreement) says how to read it.
+    pub fn half_record_agreement(&self) -> Option<f64> {
+        self.agreement
+    }
+
+    /// Each zone's stability and each series' confidence, if they were
+    /// [asked for](crate::Zoning::stability).
+    pub fn stability(&self) -> Option<&Stability> {
+        self.stability.as_ref()
+    }
+
+    /// Each zone's [trend against](Zone::trend_difference) each zone before it.
+    pub fn trend_differences(&self) -> impl Iterator<Item = TrendDifference> {
+        let pairs = (0..self.k()).flat_map(|zone| (0..zone).map(move |minus| (zone, minus)));
+        pairs.filter_map(|(zone, minus)| {
+            let trend = self.zones[zone].trend_difference(&self.zones[minus])?;
+            Some(TrendDifference { zone, minus, trend })
+        })
+    }
+
+    /// The nearest zone of each of some new series, or `None` if it cannot be used: the short form
+    /// of [`ZoneModel::assign`] over its default period.
+    ///
+    /// # Errors
+    /// As [`ZoneModel::assign`].
+    pub fn predict(&self, source: &dyn SeriesSource) -> Result<Vec<Option<usize>>> {
+        Ok(self.model().assign(source, ..)?.nearest_by_series())
+    }
+}
+
+impl<'a> IntoIterator for &'a Zones {
+    type Item = &'a Zone;
+    type IntoIter = std::slice::Iter<'a, Zone>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

@@ -1,0 +1,132 @@
+//! The settings of a zoning.
+
+use std::sync::Arc;
+
+use isoclime_cluster::{Clusterer, Method};
+use isoclime_features::{Extractor, Recipe};
+use isoclime_validity::KSelection;
+
+use crate::weights::FeatureWeights;
+
+/// Finds zones of like climate.
+///
+/// 1. The [`Extractor`] describes each series by its features.
+/// 2. Each feature is standardised and given its [weight](FeatureWeights). Under
+///    [`Recipe::Standard`] the level at mid-period stands for `mu`, and cells of a grid weigh by
+///    their area.
+/// 3. The series are clustered, by hkmeans unless you say otherwise, and [`KSelection`] chooses k
+///    unless you fix it. The zones are numbered from the lowest mean of the first variable to the
+///    highest.
+/// 4. Each zone gets a [prototype](isoclime_features::prototypes).
+/// 5. Each half of the record is zoned on its own, to see whether the zones come back.
+///
+/// [`fit`](Self::fit) takes all five steps, and [`fit_features`](Self::fit_features) only 2 and 3.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Zoning {
+    pub(crate) extractor: Extractor,
+    pub(crate) recipe: Option<Recipe>,
+    pub(crate) weights: Option<FeatureWeights>,
+    pub(crate) method: MethodChoice,
+    pub(crate) contiguous: bool,
+    pub(crate) k: Option<usize>,
+    pub(crate) selection: KSelection,
+    pub(crate) replicates: usize,
+    pub(crate) seed: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum MethodChoice {
+    Named(Method),
+    Own(Arc<dyn Clusterer>),
+}
+
+impl Default for Zoning {
+    fn default() -> Self {
+        Self {
+            extractor: Extractor::new(),
+            recipe: None,
+            weights: None,
+            method: MethodChoice::Named(Method::HkMeans),
+            contiguous: false,
+            k: None,
+            selection: KSelection::default(),
+            replicates: 0,
+            seed: 0,
+        }
+    }
+}
+
+impl Zoning {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Fixes the number of zones.
+    pub fn k(mut self, k: usize) -> Self {
+        self.k = Some(k);
+        self
+    }
+
+    /// How k is chosen if it is not fixed. The default tries 2 to 10.
+    pub fn selection(mut self, selection: KSelection) -> Self {
+        self.selection = selection;
+        self
+    }
+
+    /// The settings of the features: the period, the coverage and so on. A [`recipe`](Self::recipe)
+    /// given here overrides its own, in whichever order they come.
+    pub fn extractor(mut self, extractor: Extractor) -> Self {
+        self.extractor = extractor;
+        self
+    }
+
+    /// The recipe, which also sets the default weights of features and of series.
+    pub fn recipe(mut self, recipe: Recipe) -> Self {
+        self.recipe = Some(recipe);
+        self
+    }
+
+    /// Overrides the recipe's weights of the features.
+    pub fn feature_weights(mut self, weights: FeatureWeights) -> Self {
+        self.weights = Some(weights);
+        self
+    }
+
+    /// A built-in clustering method, with its default settings and this zoning's seed.
+    pub fn method(mut self, method: Method) -> Self {
+        self.method = MethodChoice::Named(method);
+        self
+    }
+
+    /// Any clustering method. Its own k is ignored. Unlike one that is [named](Self::method), it
+    /// keeps these settings from being stored; the [model](crate::ZoneModel) always can be.
+    pub fn clusterer(mut self, clusterer: impl Clusterer + 'static) -> Self {
+        self.method = MethodChoice::Own(Arc::new(clusterer));
+        self
+    }
+
+    /// Makes each zone one connected piece, by Ward's linkage among
+    /// [neighbours](isoclime_features::Sites::neighbors) in place of the method. The series must
+    /// have sites.
+    pub fn contiguous(mut self, contiguous: bool) -> Self {
+        self.contiguous = contiguous;
+        self
+    }
+
+    /// Measures [stability](crate::Zones::stability) on this many resampled records, each of which
+    /// takes about as long as the zoning itself. 50 is enough; the default is none.
+    pub fn stability(mut self, replicates: usize) -> Self {
+        self.replicates = replicates;
+        self
+    }
+
+    /// The seed of a named method, the samples, Hopkins and the resampling, and of a
+    /// [selection](Self::selection) that has none of its own. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+}
