@@ -3,13 +3,10 @@
 
 mod bad_input;
 mod centers;
-mod features;
-mod gaps;
+mod grid;
 mod indices;
 mod linkage;
 mod mixture;
-mod regions;
 mod selection;
 mod som;
 mod space;
-mod trust;

@@ -1,0 +1,9 @@
+//! The laws that specify this crate. Each fast path is checked against a slow, obvious twin.
+
+mod features;
+mod gaps;
+mod intervals;
+mod series;
+mod sites;
+mod sources;
+mod table;

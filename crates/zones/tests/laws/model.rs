@@ -1,0 +1,168 @@
+//! A model: stored, damaged, and applied to other series.
+
+use approx::assert_abs_diff_eq;
+use isoclime_cluster::{Euclidean, Method, Metric};
+use isoclime_features::*;
+use isoclime_test_support::*;
+use isoclime_zones::*;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::series::{MONTHS, Network, SIDE, monthly, networks, square};
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn a_stored_model_gives_each_series_its_nearest_centre(
+        network in networks(),
+        method in select(&[Method::HkMeans, Method::KMeans, Method::Single][..]),
+        paper: bool,
+    ) {
+        let source = network.source();
+        let recipe = if paper { Recipe::Paper } else { Recipe::Standard };
+        let zones = Zoning::new().k(3).recipe(recipe).method(method).fit(&source)?;
+        let model = read_back(zones.model());
+        let assigned = read_back(&model.assign(&source, ..)?);
+
+        for (row, point) in zones.points().rows().enumerate() {
+            let distance = |zone: usize| Euclidean.distance(point, &model.centers()[zone].point);
+            let least = (0..3).map(distance).fold(f64::INFINITY, f64::min);
+            assert_near(&[distance(assigned.nearest()[row]), assigned.distances()[row]], &[least; 2], 1e-12);
+            let own = zones.labels()[row];
+            prop_assert!(distance(own) <= model.centers()[own].radius + 1e-12);
+        }
+        let moved = assigned.nearest().iter().zip(zones.labels()).filter(|(a, b)| a != b).count();
+        prop_assert_eq!(moved, model.misplaced());
+        prop_assert!(moved == 0 || method == Method::Single);
+    }
+
+    #[test]
+    fn a_series_is_assigned_alike_whatever_comes_with_it(network in networks(), series in 0..8_usize) {
+        let source = network.source();
+        let zones = Zoning::new().k(3).fit(&source)?;
+        let together = zones.model().assign(&source, 2003..=2010)?;
+        let alone = zones.model().assign(&Excerpt::new(&source).series(&[series])?, 2003..2011)?;
+        prop_assert_eq!(alone.period().to_string(), "2003-01 to 2010-12");
+        prop_assert_eq!(alone.distances(), &together.distances()[series..=series]);
+    }
+}
+
+fn two_climates() -> Network {
+    Network { climates: [(5.0, 9.0), (18.0, 4.0)].repeat(4), is_grid: false, weather: 1 }
+}
+
+#[test]
+fn a_fitted_zoning_assigns_new_series() {
+    let halves = [(15.0, 0.0, 0.0), (18.0, 0.0, 0.0)];
+    let zones = Zoning::new().k(2).fit(&monthly(&square(1, halves), MONTHS)).unwrap();
+    let mut later = square(2, halves);
+    later[..MONTHS].fill(f64::NAN);
+    let found = zones.predict(&SeriesSet::monthly(2050, 1, &later, SIDE * SIDE).unwrap()).unwrap();
+    assert_eq!((found[0], &found[1..]), (None, &zones.labels_by_series()[1..]));
+    let annual = SeriesSet::new(TimeAxis::new(2000, 1, 1, MONTHS).unwrap(), &later).unwrap();
+    assert!(zones.predict(&annual).is_err());
+}
+
+#[test]
+fn variables_are_matched_by_name_and_their_units_must_agree() {
+    let values = two_climates().values();
+    let measuring = |values: &[f64], names: [&str; 2], unit: &str| {
+        let variables = names.map(|name| Variable::new(name).with_unit(unit));
+        SeriesSet::collect(&monthly(values, 144).measuring(variables).unwrap()).unwrap()
+    };
+    let model =
+        Zoning::new().k(2).fit(&measuring(&values, ["a", "b"], "degC")).unwrap().model().clone();
+    let distances =
+        |source: SeriesSet<'_>| model.assign(&source, ..).map(|own| own.distances().to_vec());
+    let expected = distances(measuring(&values, ["a", "b"], "°C")).unwrap();
+
+    let swapped: Vec<f64> =
+        values.chunks(288).flat_map(|pair| [&pair[144..], &pair[..144]].concat()).collect();
+    assert_eq!(distances(measuring(&swapped, ["b", "a"], "")).unwrap(), expected);
+    assert_eq!(distances(measuring(&values, ["x", "y"], "Celsius")).unwrap(), expected);
+    let refusal = |source| distances(source).unwrap_err().to_string();
+    assert!(
+        refusal(measuring(&swapped, ["y", "a"], ""))
+            .starts_with("the variable a has another place")
+    );
+    assert!(refusal(measuring(&values, ["a", "b"], "mm")).starts_with("a is in mm"));
+}
+
+#[test]
+fn a_model_with_a_column_of_ones_own_asks_for_it() {
+    let source = two_climates().source();
+    let with_heights = |extractor: Extractor| {
+        let heights = [900.0, 10.0, 950.0, 20.0, 1000.0, 30.0, 1050.0, 40.0];
+        extractor.extract(&source).unwrap().with_column("height", &heights, None).unwrap()
+    };
+    let fit = Zoning::new().k(2).fit_features(&with_heights(Extractor::new())).unwrap();
+    let model = read_back(fit.model());
+    assert!(matches!(model.assign(&source, ..), Err(ZoningError::MissingColumn { .. })));
+    assert_eq!(
+        model.assign_features(&with_heights(model.extractor())).unwrap().nearest(),
+        fit.labels()
+    );
+    let otherwise = with_heights(Extractor::new().recipe(Recipe::Paper));
+    assert!(matches!(model.assign_features(&otherwise), Err(ZoningError::OtherExtraction)));
+}
+
+#[test]
+fn what_is_damaged_is_refused_or_still_whole() {
+    let source = two_climates().source();
+    let zones = Zoning::new().k(2).stability(1).fit(&source).unwrap();
+    for model in damaged_copies(zones.model()) {
+        if let Ok(assigned) = model.assign(&source, ..) {
+            assert!(assigned.nearest().iter().all(|&zone| zone < model.k()));
+        }
+    }
+    for copy in damaged_copies(&zones) {
+        assert_eq!(copy.labels_by_series().iter().flatten().count(), copy.points().len());
+        assert_eq!(copy.iter().count(), copy.fit().column_means(0).len());
+        assert!(copy.trend_differences().count() <= 1);
+    }
+}
+
+const FORMAT_1: &str = include_str!("models/format_1.json");
+
+/// The file is never to be written again: every later version must open it as it is.
+#[test]
+fn a_model_of_format_1_opens_whole_and_assigns_as_it_did() {
+    let model: ZoneModel = serde_json::from_str(FORMAT_1).unwrap();
+    assert_eq!(model.period().to_string(), "1931-01 to 2009-12");
+    assert_eq!(model.variables(), [Variable::new("tmax").with_unit("degC")]);
+    assert_eq!(model.centers().iter().map(|zone| zone.size).collect::<Vec<_>>(), SIZES);
+    assert_eq!((model.method(), model.columns().len()), ("hkmeans", 8));
+
+    let month =
+        |level: f64, swing: f64, t: usize| climate(level, 0.1, swing, t) + ((t * t) as f64).sin();
+    let climates = [(16.0, 6.0), (20.0, 11.0), (22.0, 7.0)];
+    let values: Vec<f64> = climates
+        .iter()
+        .flat_map(|&(level, swing)| (0..948).map(move |t| month(level, swing, t)))
+        .collect();
+    let assigned = model.assign(&monthly(&values, 948), ..).unwrap();
+    println!("{:?} {:?}", assigned.nearest(), assigned.distances());
+    assert_eq!(assigned.nearest(), [0, 1, 2]);
+    for (found, expected) in assigned.distances().iter().zip(DISTANCES) {
+        assert_abs_diff_eq!(*found, expected, epsilon = 1e-5);
+    }
+}
+
+#[test]
+fn a_newer_or_damaged_model_gets_a_clear_error() {
+    for (old, new, phrase) in [
+        (
+            "\"format\": 1",
+            "\"format\": 1000",
+            "has format 1000, and this version of isoclime reads",
+        ),
+        ("\"format\": 1,", "", "missing field `format`"),
+        ("\"deviation\": ", "\"deviation\": -", "the column \"mu\" has a number that is negative"),
+        ("\"point\": [", "\"point\": [0,", "zone 0, counted from 0, has 7 coordinates"),
+        ("\"period\": 12", "\"period\": 0", "the period is 0"),
+    ] {
+        let error = serde_json::from_str::<ZoneModel>(&FORMAT_1.replacen(old, new, 1)).unwrap_err();
+        assert!(error.to_string().contains(phrase), "{error}");
+    }
+}
