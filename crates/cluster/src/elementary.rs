@@ -63,6 +63,8 @@ impl<S: Simd> Wide<S> {
 
 #[cfg(test)]
 mod tests {
+    use approx::{assert_abs_diff_eq, assert_relative_eq};
+
     use super::*;
 
     #[test]
@@ -70,9 +72,14 @@ mod tests {
         for step in -6900..6900 {
             let x = f64::from(step) * 0.1013;
             let wide = Wide::splat(pulp::Scalar, x);
-            assert!((wide.exp().lanes.0[3] / x.exp() - 1.0).abs() < 1e-15, "exp {x}");
+            assert_relative_eq!(
+                wide.exp().lanes.0[3],
+                x.exp(),
+                epsilon = 0.0,
+                max_relative = 1e-15
+            );
             let logarithm = wide.constant(x.exp()).ln().lanes.0[3];
-            assert!((logarithm - x.exp().ln()).abs() <= 1e-15 * x.abs(), "ln {x}");
+            assert_abs_diff_eq!(logarithm, x.exp().ln(), epsilon = 1e-15 * x.abs());
         }
         assert_eq!(Wide::splat(pulp::Scalar, f64::NEG_INFINITY).exp().lanes.0[0], 0.0);
     }

@@ -4,8 +4,6 @@ use isoclime::prelude::*;
 use isoclime_tests::*;
 use proptest::prelude::*;
 
-use crate::linkage::assert_is_greedy;
-
 fn is_connected(members: &[usize], edges: &[[usize; 2]]) -> bool {
     let mut reached = vec![members[0]];
     while let Some(next) = members.iter().find(|&&row| {
@@ -39,16 +37,6 @@ fn with_levels(sites: Sites, level: impl Fn([f64; 2]) -> f64) -> SeriesSet<'stat
 
 proptest! {
     #![proptest_config(seeded(40))]
-
-    #[test]
-    fn constrained_ward_merges_as_the_naive_one_does(points in weighted_points(45), seed: u64) {
-        let mut draws = Draws::new(seed);
-        let edges: Vec<[usize; 2]> = (1..points.len()).flat_map(|row| [[row, draws.below(row)], [row, draws.below(points.len())]]).collect();
-        let tree = Agglomerative::ward().fit_connected(&points, &edges)?;
-        let touch = |a: &[usize], b: &[usize]| edges.iter().any(|[x, y]| (a.contains(x) && b.contains(y)) || (a.contains(y) && b.contains(x)));
-        assert_is_greedy(&tree, Method::Ward, &points, &Euclidean, touch);
-        prop_assert!(Agglomerative::ward().fit_connected(&points, &edges[..2]).is_err());
-    }
 
     #[test]
     fn neighbours_connect_any_cells_and_any_stations(seed: u64, share in 0.05..1.0, on_a_line: bool) {

@@ -91,6 +91,10 @@ impl Som {
     /// The neighbourhood's standard deviation in the first and in the last epoch; it falls
     /// geometrically. The default, from half the longer side to 0.25, ends close to k-means. End
     /// near 1 for a smoother map.
+    ///
+    /// A map may keep a twist of its random start, which shows in its
+    /// [topographic error](SomModel::topographic_error). Batch training is the more prone to that,
+    /// and less so from a wider first radius.
     pub fn radius(mut self, first: f64, last: f64) -> Self {
         self.radius = (first, last);
         self

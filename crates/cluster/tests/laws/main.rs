@@ -1,5 +1,11 @@
 //! The laws that specify clustering. Each fast path is checked against a slow, obvious twin.
 
+mod bad_input;
+mod centers;
 mod limits;
+mod linkage;
 mod methods;
+mod mixture;
+mod som;
+mod space;
 mod storage;

@@ -6,8 +6,7 @@ use proptest::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{from_value, json, to_value};
 
-const SHAPES: [Covariance; 4] =
-    [Covariance::Full, Covariance::Diagonal, Covariance::Tied, Covariance::Spherical];
+use crate::mixture::SHAPES;
 
 fn sample() -> Points<'static> {
     clouds(12, 3, 1)
@@ -47,8 +46,8 @@ proptest! {
         assert_reads_back(&Space::new(&points, &Euclidean)?.neighbors(&[0], 0..4, 2)?);
         assert_reads_back(&Som::new(3, 2).epochs(2).fit(&points)?);
         assert_reads_back(&GaussianMixture::new(1).fit(&points)?);
-        let trees = [Agglomerative::centroid().fit(&points)?, Agglomerative::single().fit(&points)?];
-        for tree in trees {
+        for tree in [Agglomerative::centroid().fit(&points), Agglomerative::single().fit(&points)] {
+            let tree = tree?;
             assert_reads_back(&tree);
             assert_reads_back(&tree.collapse(3));
             assert_reads_back(&tree.collapse(3).tree.collapse(2));

@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use isoclime::prelude::*;
-use isoclime::validity::{ReferenceBox, ValidityError, elbow};
-use isoclime_tests::*;
+use approx::assert_abs_diff_eq;
+use isoclime_cluster::*;
+use isoclime_test_support::*;
+use isoclime_validity::*;
 
 fn uniform(seed: u64) -> Points<'static> {
-    let (mut draws, dimension) = (Draws::new(seed), 2 + seed as usize % 4);
+    let mut draws = Draws::new(seed);
+    let dimension = 2 + seed as usize % 4;
     Points::from_vec((0..150 * dimension).map(|_| draws.uniform()).collect(), dimension).unwrap()
 }
 
@@ -69,7 +71,8 @@ fn the_standard_error_is_that_of_uniform_data() {
     let line = Points::from_vec((0..500).map(f64::from).collect(), 1).unwrap();
     let curve = Gap::new(1..=1).references(2000).fit(&line, &HkMeans::default()).unwrap();
     // The log of a uniform sample's variance has the variance 0.8 / n.
-    assert_relative(&[curve.points()[0].standard_error], &[(0.8_f64 / 500.0).sqrt()], 0.05);
+    let expected = (0.8_f64 / 500.0).sqrt();
+    assert_abs_diff_eq!(curve.points()[0].standard_error, expected, epsilon = 0.05 * expected);
 }
 
 #[test]
@@ -83,8 +86,9 @@ fn the_elbow_ignores_the_scale_and_needs_a_bend() {
 
 #[test]
 fn the_vote_follows_a_majority_and_else_the_silhouette() {
-    let (mut overruled, mut divided) = (0, 0);
-    for seed in 0..30 {
+    let mut overruled = 0;
+    let mut divided = 0;
+    for seed in 0..200 {
         let choice = KSelection::new(2..=7)
             .gap(Some(Gap::default().references(15)))
             .fit(&clouds(120, 2, seed), &HkMeans::default())
@@ -101,10 +105,8 @@ fn the_vote_follows_a_majority_and_else_the_silhouette() {
             .find(|&k| votes.iter().filter(|vote| **vote == Some(k)).count() > 1);
         assert_eq!(Some(choice.partition().k()), majority.or(votes[0]));
         assert!(choice.close_by_silhouette().contains(&votes[0].unwrap()));
-        (overruled, divided) = (
-            overruled + usize::from(Some(choice.k()) != votes[0]),
-            divided + usize::from(majority.is_none()),
-        );
+        overruled += usize::from(Some(choice.k()) != votes[0]);
+        divided += usize::from(majority.is_none());
     }
     assert!(overruled > 0 && divided > 0);
 }

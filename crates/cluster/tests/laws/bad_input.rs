@@ -1,10 +1,18 @@
 //! Inputs that break other libraries give the right answer, or an error that names the row.
 
-use isoclime::cluster::ClusterError;
-use isoclime::prelude::*;
-use isoclime_tests::*;
+use approx::assert_relative_eq;
+use isoclime_cluster::*;
+use isoclime_test_support::*;
 
-use crate::centers::all_clusterers;
+/// Each method under each metric that it accepts.
+fn all_clusterers(points: &Points<'_>) -> Vec<(String, Box<dyn Clusterer>)> {
+    let pairs = Method::ALL.iter().flat_map(|&method| METRICS.map(|metric| (method, metric)));
+    pairs
+        .filter_map(|(method, metric)| {
+            Some((format!("{method} with {metric}"), method.clusterer(metric, points, 3).ok()?))
+        })
+        .collect()
+}
 
 #[test]
 fn k_of_one_and_n_work_and_zero_and_above_n_do_not() {
@@ -57,24 +65,10 @@ fn heights_and_centres_survive_extreme_magnitudes() {
             &[-3.5 * unit, 3.5 * unit],
             1e-15,
         );
-        assert_relative(
-            &[Agglomerative::ward().fit(&points).unwrap().merges()[0].height],
-            &[unit],
-            1e-15,
-        );
-        assert_relative(
-            &[
-                dunn(&points, &[0, 0, 1, 1], Euclidean).unwrap(),
-                calinski_harabasz(&points, &[0, 0, 1, 1]).unwrap(),
-            ],
-            &[6.0, 98.0],
-            1e-14,
-        );
-        assert_relative(
-            &Scaling::fit(&points).transform(&points).unwrap().values()[..1],
-            &[-(0.96_f64.sqrt())],
-            1e-14,
-        );
+        let height = Agglomerative::ward().fit(&points).unwrap().merges()[0].height;
+        assert_relative_eq!(height, unit, epsilon = 0.0, max_relative = 1e-15);
+        let score = Scaling::fit(&points).transform(&points).unwrap().values()[0];
+        assert_relative_eq!(score, -(0.96_f64.sqrt()), max_relative = 1e-14);
     }
     let marked = Points::from_rows(&[1.0, 2.0, 1e308, 7.0, 8.0], 1).unwrap();
     assert!(matches!(KMeans::new(3).fit(&marked), Err(ClusterError::Row { row: 2, .. })));
@@ -103,6 +97,16 @@ fn bad_cells_rows_and_weights_are_named() {
         Err(ClusterError::Row { row: 1, .. })
     ));
     assert!(matches!(points.with_weights(&[1.0, 0.0, 1.0]), Err(ClusterError::Row { row: 1, .. })));
+}
+
+#[test]
+fn one_column_has_no_correlation_and_only_two_directions() {
+    let points = Points::from_rows(&[1.0, -2.0, 3.0, -4.0], 1).unwrap();
+    assert!(matches!(Correlation.check(&points), Err(ClusterError::Row { row: 0, .. })));
+    let by_sign = KMeans::default().metric(Cosine);
+    assert_eq!(by_sign.partition(&points, 2).unwrap().labels(), [0, 1, 0, 1]);
+    let error = by_sign.partition(&points, 3).unwrap_err();
+    assert_eq!(error, ClusterError::TooFewDistinct { k: 3, distinct: 2 });
 }
 
 #[test]
@@ -136,10 +140,7 @@ fn a_matrix_or_a_metric_that_is_no_distance_is_named() {
                 | ClusterError::Distance { first: 3, second: 1, .. })
         ));
     }
-    assert!(
-        KMedoids::new(2).metric(Broken).fit(&points).is_err()
-            && silhouette(&points, &[0, 0, 1, 1], Broken).is_err()
-    );
+    assert!(KMedoids::new(2).metric(Broken).fit(&points).is_err());
 }
 
 #[test]
@@ -159,8 +160,8 @@ fn a_cluster_that_empties_restarts_at_the_worst_fitted_row() {
 #[test]
 fn a_linkage_that_may_need_a_matrix_refuses_past_its_limit() {
     let error = Agglomerative::average().fit(&clouds(40_001, 1, 1)).unwrap_err();
-    assert_eq!(error, ClusterError::TooManyPoints { len: 40_001, limit: 40_000 });
-    assert!(error.to_string().contains("ward, single"));
+    assert_eq!(error, ClusterError::TooManyPoints { len: 40_001, limit: DEFAULT_MAX_POINTS });
+    assert!(error.to_string().contains("limit of 40000; raise the limit, or use ward, single"));
     let limited = |limit: usize| Agglomerative::complete().max_points(limit).fit(&clouds(9, 1, 1));
     assert!(limited(8).is_err() && limited(9).is_ok());
 }
