@@ -26,6 +26,16 @@ impl Run {
 }
 
 /// Clusters with a centre each, from k-means, hkmeans, SOM k-means or k-medoids.
+///
+/// ```
+/// use isoclime_cluster::{KMeans, Points};
+///
+/// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+/// let model = KMeans::new(2).fit(&points)?;
+/// assert_eq!(model.centers().values(), [2.0, 21.0]);
+/// assert_eq!(model.distance_sums(), [2.0, 2.0]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct CenterModel {
     pub(crate) partition: Partition,
@@ -122,6 +132,14 @@ impl CenterModel {
     }
 
     /// The total of the [`distance_sums`](Self::distance_sums).
+    ///
+    /// ```
+    /// use isoclime_cluster::{KMeans, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// assert_eq!(KMeans::new(2).fit(&points)?.inertia(), 4.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn inertia(&self) -> f64 {
         self.sums.iter().sum()
     }
@@ -137,6 +155,15 @@ impl CenterModel {
     }
 
     /// The cluster with the nearest centre, for each of some new points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{KMeans, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// let model = KMeans::new(2).fit(&points)?;
+    /// assert_eq!(model.predict(&Points::from_rows(&[18.0, -5.0], 1)?)?, [1, 0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the points have another number of columns, or the metric is undefined for one.

@@ -1,4 +1,14 @@
 /// Why points could not be clustered. Rows and columns count from 0.
+///
+/// ```
+/// use isoclime_cluster::{ClusterError, KMeans, Points};
+///
+/// let points = Points::from_rows(&[1.0, 1.0, 5.0], 1)?;
+/// let error = KMeans::new(3).fit(&points).unwrap_err();
+/// assert_eq!(error, ClusterError::TooFewDistinct { k: 3, distinct: 2 });
+/// assert_eq!(error.to_string(), "k is 3, but the number of distinct rows is 2");
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

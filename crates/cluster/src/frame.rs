@@ -15,6 +15,7 @@ const LARGEST_COORDINATE: f64 = 1e150;
 
 /// The SIMD form of a built-in [`Metric`](crate::Metric).
 #[derive(Debug, Clone, PartialEq)]
+#[doc(hidden)]
 pub struct Kernel {
     pub(crate) transform: Transform,
     pub(crate) norm: Norm,
@@ -175,6 +176,7 @@ impl Points<'_> {
     ///
     /// # Errors
     /// If one value is over 1e140 times the size of most rows.
+    #[doc(hidden)]
     pub fn well_scaled(&self) -> Result<(Vec<f64>, f64)> {
         let frame = Frame::fit(Kernel::plain(Norm::Squared), self)?;
         Ok((frame.apply_all(self.values()), frame.unit))

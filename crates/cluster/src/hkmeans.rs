@@ -57,6 +57,14 @@ impl HkMeans {
 
     /// Clusters the points.
     ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// assert_eq!(HkMeans::new(2).fit(&points)?.centers().values(), [2.0, 21.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If k is 0 or above the number of distinct rows, or `max_iter` is 0.
     pub fn fit(&self, points: &Points<'_>) -> Result<CenterModel> {

@@ -38,6 +38,11 @@
 //!   does not fit an `f64` is infinite or 0, and the clusters are still right.
 //! - Work runs in the caller's rayon pool.
 //!
+//! # Matrices
+//!
+//! [`Points`] convert from and to the matrices of [`faer`] and [`nalgebra`], and with the feature
+//! `ndarray` that crate's arrays. All three are re-exported, in the versions that fit.
+//!
 //! # Storing
 //!
 //! With the feature `serde`, settings, results and models serialise and read back. A model that was
@@ -62,6 +67,8 @@
 //! - Whatever holds a [`Metric`] of your own gives an error when it is stored.
 //! - In text formats, a result that is not finite is `"inf"`, `"-inf"` or `"NaN"`.
 
+#[cfg(feature = "ndarray")]
+mod arrays;
 mod assignment;
 mod blocks;
 mod centers;
@@ -91,8 +98,14 @@ mod space;
 pub mod storage;
 mod tree;
 
+pub use faer;
+pub use nalgebra;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
+
 pub use centers::CenterModel;
 pub use error::ClusterError;
+#[doc(hidden)]
 pub use frame::Kernel;
 pub use hkmeans::HkMeans;
 pub use kmeans::KMeans;

@@ -13,6 +13,17 @@ pub(crate) const TREE_DIMENSIONS: usize = 24;
 const BATCH: usize = 64;
 
 /// A row and how far away it is.
+///
+/// ```
+/// use isoclime_cluster::{Euclidean, Points, Space};
+///
+/// let points = Points::from_rows(&[0.0, 10.0, 1.0, 4.0], 1)?;
+/// let space = Space::new(&points, &Euclidean)?;
+/// let nearest = space.neighbors(&[1], 0..4, 1)?[0];
+/// assert_eq!(nearest.row, 3);
+/// assert_eq!(space.restore(nearest.distance), 6.0);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Neighbor {
     /// The neighbour's row.

@@ -26,6 +26,16 @@ pub struct Partition {
 }
 
 /// What a method optimised, and the value that it reached.
+///
+/// ```
+/// use isoclime_cluster::{KMeans, Objective, Points};
+///
+/// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+/// let model = KMeans::new(2).fit(&points)?;
+/// let sums = Objective::DistanceSums(vec![2.0, 2.0]);
+/// assert_eq!(model.partition().objective(), Some(&sums));
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -44,6 +54,12 @@ pub enum Objective {
 
 impl Objective {
     /// The objective as one number.
+    ///
+    /// ```
+    /// use isoclime_cluster::Objective;
+    ///
+    /// assert_eq!(Objective::DistanceSums(vec![1.5, 2.0]).value(), 3.5);
+    /// ```
     pub fn value(&self) -> f64 {
         match self {
             Self::DistanceSums(sums) => sums.iter().sum(),
@@ -63,6 +79,13 @@ impl Objective {
 
 impl Partition {
     /// Numbers labels of any kind.
+    ///
+    /// ```
+    /// use isoclime_cluster::Partition;
+    ///
+    /// let partition = Partition::from_labels([7, 3, 7, 9]);
+    /// assert_eq!(partition.labels(), [0, 1, 0, 2]);
+    /// ```
     pub fn from_labels<T: Hash + Eq>(labels: impl IntoIterator<Item = T>) -> Self {
         let mut numbers = HashMap::new();
         let number = |label| {
@@ -114,6 +137,12 @@ impl Partition {
     }
 
     /// The number of rows in each cluster.
+    ///
+    /// ```
+    /// use isoclime_cluster::Partition;
+    ///
+    /// assert_eq!(Partition::from_labels("abaa".chars()).sizes(), [3, 1]);
+    /// ```
     pub fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.k];
         self.labels.iter().for_each(|&label| sizes[label] += 1);
@@ -121,6 +150,12 @@ impl Partition {
     }
 
     /// The rows of each cluster, rising.
+    ///
+    /// ```
+    /// use isoclime_cluster::Partition;
+    ///
+    /// assert_eq!(Partition::from_labels("abab".chars()).members(), [[0, 2], [1, 3]]);
+    /// ```
     pub fn members(&self) -> Vec<Vec<usize>> {
         members(self.labels.iter().copied(), self.k)
     }
@@ -157,11 +192,29 @@ pub(crate) fn members(labels: impl Iterator<Item = usize>, k: usize) -> Vec<Vec<
 pub trait Clusterer: Send + Sync {
     /// Makes exactly `k` clusters.
     ///
+    /// ```
+    /// use isoclime_cluster::{Clusterer, KMeans, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// assert_eq!(KMeans::default().partition(&points, 4)?.labels(), [0, 1, 2, 3]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If that cannot be done: above all, if `k` is 0 or above the number of distinct rows.
     fn partition(&self, points: &Points<'_>, k: usize) -> Result<Partition, ClusterError>;
 
     /// One result for each of `ks`. Methods that build a tree build it once.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Clusterer, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// let cuts = Agglomerative::ward().partitions(&points, &[2, 5]);
+    /// assert_eq!(cuts[0].clone()?.labels(), [0, 1, 0, 1]);
+    /// assert!(cuts[1].is_err());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     fn partitions(
         &self,
         points: &Points<'_>,

@@ -66,6 +66,16 @@ fn cross_products(
 impl Pca {
     /// Finds the axes.
     ///
+    /// ```
+    /// use isoclime_cluster::{Pca, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 3.0, 4.0, 6.0, 8.0], 2)?;
+    /// let pca = Pca::fit(&points)?;
+    /// let widest = pca.axes().row(0);
+    /// assert!((widest[0] - 0.6).abs() < 1e-12 && (widest[1] - 0.8).abs() < 1e-12);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the factorisation fails, which finite data should never make it do.
     pub fn fit(points: &Points<'_>) -> Result<Self> {
@@ -132,17 +142,43 @@ impl Pca {
     }
 
     /// The variance along each axis, with the divisor n - 1.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Pca, Points};
+    ///
+    /// let points = Points::from_rows(&[-2.0, 0.0, 2.0, 0.0, 0.0, -1.0, 0.0, 1.0], 2)?;
+    /// assert!((Pca::fit(&points)?.variances()[1] - 2.0 / 3.0).abs() < 1e-12);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn variances(&self) -> Vec<f64> {
         self.variances.iter().map(|variance| variance * self.unit * self.unit).collect()
     }
 
     /// Each axis' share of the total variance.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Pca, Points};
+    ///
+    /// let points = Points::from_rows(&[-2.0, 0.0, 2.0, 0.0, 0.0, -1.0, 0.0, 1.0], 2)?;
+    /// assert!((Pca::fit(&points)?.explained_shares()[0] - 0.8).abs() < 1e-12);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn explained_shares(&self) -> Vec<f64> {
         let total = self.variances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         self.variances.iter().map(|variance| variance / total).collect()
     }
 
     /// The scores of these or other points on the first `count` axes, or on all if there are fewer.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Pca, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 3.0, 4.0, 6.0, 8.0], 2)?;
+    /// let scores = Pca::fit(&points)?.transform(&points, 1)?;
+    /// assert_eq!(scores.dimension(), 1);
+    /// assert!((scores.values()[0] + 5.0).abs() < 1e-12);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the points have another number of columns, or `count` is 0.
@@ -160,6 +196,16 @@ impl Pca {
     }
 
     /// Takes scores on the leading axes back to the original columns.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Pca, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 3.0, 4.0, 6.0, 8.0], 2)?;
+    /// let score = Points::from_rows(&[10.0], 1)?;
+    /// let place = Pca::fit(&points)?.inverse_transform(&score)?;
+    /// assert!((place.row(0)[0] - 9.0).abs() < 1e-12 && (place.row(0)[1] - 12.0).abs() < 1e-12);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the scores have more columns than there are axes.

@@ -30,6 +30,15 @@ pub struct Points<'a> {
 impl<'a> Points<'a> {
     /// Borrows values that lie row after row, `dimension` to a row.
     ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 2)?;
+    /// assert_eq!(points.len(), 3);
+    /// assert!(Points::from_rows(&[1.0, f64::NAN], 2).is_err());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the values are empty, do not fill whole rows, or include NaN or infinity.
     pub fn from_rows(values: &'a [f64], dimension: usize) -> Result<Self> {
@@ -37,6 +46,14 @@ impl<'a> Points<'a> {
     }
 
     /// As [`from_rows`](Self::from_rows), but owning the values.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_vec(vec![1.0, 2.0, 3.0, 4.0], 2)?;
+    /// assert_eq!(points.row(1), [3.0, 4.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`from_rows`](Self::from_rows).
@@ -59,6 +76,14 @@ impl<'a> Points<'a> {
     }
 
     /// Gives each row a weight. Weights are frequencies: a row of weight 2 counts as two rows.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[0.0, 8.0], 1)?.with_weights(&[3.0, 1.0])?;
+    /// assert_eq!(points.mean(), [2.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one weight for each row, or one is outside 1e-100 to 1e100.
@@ -110,6 +135,15 @@ impl<'a> Points<'a> {
     }
 
     /// The sum of the weights.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[0.0, 8.0], 1)?;
+    /// assert_eq!(points.total_weight(), 2.0);
+    /// assert_eq!(points.with_weights(&[3.0, 1.5])?.total_weight(), 4.5);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn total_weight(&self) -> f64 {
         self.weights.as_ref().map_or(self.len() as f64, |weights| weights.iter().sum())
     }
@@ -122,6 +156,14 @@ impl<'a> Points<'a> {
     }
 
     /// The weighted mean of each column.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[1.0, 10.0, 3.0, 30.0], 2)?;
+    /// assert_eq!(points.mean(), [2.0, 20.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn mean(&self) -> Vec<f64> {
         // Summing shares of halved differences keeps digits under an offset and cannot overflow.
         let (first, total) = (self.row(0), self.total_weight());
@@ -143,6 +185,14 @@ impl<'a> Points<'a> {
     }
 
     /// The least and the greatest value of each column.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[1.0, 30.0, 3.0, 10.0], 2)?;
+    /// assert_eq!(points.bounds(), [(1.0, 3.0), (10.0, 30.0)]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn bounds(&self) -> Vec<(f64, f64)> {
         let empty = || vec![(f64::INFINITY, f64::NEG_INFINITY); self.dimension];
         let widen = |(low, high): &mut (f64, f64), (least, most): (f64, f64)| {
@@ -163,6 +213,14 @@ impl<'a> Points<'a> {
     }
 
     /// Copies some rows, with their weights, in the order given.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[10.0, 11.0, 12.0], 1)?;
+    /// assert_eq!(points.select(&[2, 0, 2])?.values(), [12.0, 10.0, 12.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If `rows` is empty or names a row past the end.
@@ -189,11 +247,27 @@ impl<'a> Points<'a> {
     }
 
     /// The values as a faer matrix, without a copy.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, faer::mat};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 4.0], 2)?;
+    /// assert_eq!(points.as_faer(), mat![[1.0, 2.0], [3.0, 4.0]]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn as_faer(&self) -> MatRef<'_, f64> {
         MatRef::from_row_major_slice(&self.values, self.len(), self.dimension)
     }
 
     /// The values as an nalgebra matrix.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 4.0], 2)?;
+    /// assert_eq!(points.to_nalgebra()[(1, 0)], 3.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn to_nalgebra(&self) -> DMatrix<f64> {
         DMatrix::from_row_slice(self.len(), self.dimension, &self.values)
     }

@@ -33,6 +33,16 @@ impl Points<'_> {
     /// Up to `size` rows are returned whole. From more, `size` draws are made in proportion to the
     /// weights, and a drawn row's weight is the number of times that it was drawn.
     ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let (rows, sample) = points.sample(10, 7)?;
+    /// assert_eq!(sample.total_weight(), 10.0);
+    /// assert_eq!(sample.row(0), points.row(rows[0]));
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If `size` is 0.
     pub fn sample(&self, size: usize, seed: u64) -> Result<(Vec<usize>, Points<'static>)> {

@@ -25,6 +25,16 @@ pub struct Scaling {
 
 impl Scaling {
     /// Measures the columns. One that varies only in its last two bits counts as constant.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Scaling};
+    ///
+    /// let points = Points::from_rows(&[1.0, 7.0, 3.0, 7.0, 5.0, 7.0], 2)?;
+    /// let scaling = Scaling::fit(&points);
+    /// assert_eq!(scaling.means(), [3.0, 7.0]);
+    /// assert_eq!(scaling.deviations(), [2.0, 0.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn fit(points: &Points<'_>) -> Self {
         let means = points.mean();
         let half_range = |(low, high): (f64, f64)| {
@@ -59,11 +69,28 @@ impl Scaling {
     }
 
     /// The columns that [`transform`](Self::transform) drops.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Scaling};
+    ///
+    /// let points = Points::from_rows(&[1.0, 7.0, 3.0, 7.0, 5.0, 7.0], 2)?;
+    /// assert_eq!(Scaling::fit(&points).constant_columns(), [1]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn constant_columns(&self) -> Vec<usize> {
         (0..self.means.len()).filter(|&column| self.deviations[column] == 0.0).collect()
     }
 
     /// The standard scores of these or other points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Scaling};
+    ///
+    /// let scaling = Scaling::fit(&Points::from_rows(&[1.0, 3.0, 5.0], 1)?);
+    /// let others = Points::from_rows(&[3.0, 9.0], 1)?;
+    /// assert_eq!(scaling.transform(&others)?.values(), [0.0, 3.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the points have another number of columns, or every column is constant.
@@ -72,6 +99,15 @@ impl Scaling {
     }
 
     /// The standard scores times a weight for each column. A weight of 0 drops its column.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Scaling};
+    ///
+    /// let points = Points::from_rows(&[1.0, 9.0, 3.0, 2.0, 5.0, 4.0], 2)?;
+    /// let scores = Scaling::fit(&points).transform_weighted(&points, &[10.0, 0.0])?;
+    /// assert_eq!(scores.values(), [-10.0, 0.0, 10.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the numbers of columns differ, a weight is not finite, or no column is left.

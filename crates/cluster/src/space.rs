@@ -43,6 +43,15 @@ pub struct Space<'m> {
 impl<'m> Space<'m> {
     /// Lays the points out, in O(n d).
     ///
+    /// ```
+    /// use isoclime_cluster::{Cosine, Euclidean, Points, Space};
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 3.0, 4.0], 2)?;
+    /// assert_eq!(Space::new(&points, &Euclidean)?.len(), 2);
+    /// assert!(Space::new(&points, &Cosine).is_err());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the metric is undefined for a row, or a value is over 1e140 times most others.
     pub fn new(points: &Points<'_>, metric: &'m dyn Metric) -> Result<Self> {
@@ -110,6 +119,17 @@ impl<'m> Space<'m> {
 
     /// Some of the points, in the order given and in the same unit. Like a slice, this panics on
     /// a row past the end.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Euclidean, Points, Space};
+    ///
+    /// let points = Points::from_rows(&[0.0, 10.0, 1.0, 4.0], 1)?;
+    /// let space = Space::new(&points, &Euclidean)?;
+    /// let pair = space.select(&[3, 1]);
+    /// let nearest = pair.neighbors(&[0], 0..2, 1)?;
+    /// assert_eq!(pair.restore(nearest[0].distance), 6.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn select(&self, rows: &[usize]) -> Self {
         self.assert_rows(rows);
         let own = if self.frame.is_none() { rows } else { &[] };
@@ -124,16 +144,53 @@ impl<'m> Space<'m> {
     }
 
     /// Converts a distance, or a sum or mean of them, to the data's units.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Euclidean, Points, Space};
+    ///
+    /// let points = Points::from_rows(&[0.0, 3e300], 1)?;
+    /// let space = Space::new(&points, &Euclidean)?;
+    /// let distance = space.neighbors(&[0], 0..2, 1)?[0].distance;
+    /// assert!(distance < 2.0);
+    /// assert_eq!(space.restore(distance), 3e300);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn restore(&self, distance: f64) -> f64 {
         self.frame.as_ref().map_or(distance, |frame| frame.restore_distance(distance))
     }
 
     /// The length, in the data's units, that counts as 1 here. Its square may overflow.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Euclidean, Points, Space};
+    ///
+    /// let points = Points::from_rows(&[0.0, 10.0, 1.0, 4.0], 1)?;
+    /// let space = Space::new(&points, &Euclidean)?;
+    /// assert_eq!(space.restore(1.0), space.length_unit());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn length_unit(&self) -> f64 {
         self.frame.as_ref().map_or(1.0, |frame| frame.unit)
     }
 
     /// Call this after scanning and before trusting the result. It covers selections too.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Metric, Points, Space};
+    ///
+    /// struct Signed;
+    ///
+    /// impl Metric for Signed {
+    ///     fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
+    ///         a[0] - b[0]
+    ///     }
+    /// }
+    ///
+    /// let space = Space::new(&Points::from_rows(&[1.0, 2.0], 1)?, &Signed)?;
+    /// space.scan(&[0], 0..2, |_, _, _| {});
+    /// assert!(space.finish().is_err());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If a user's metric returned NaN, infinity or a negative number, which was passed on as 0.
@@ -144,6 +201,7 @@ impl<'m> Space<'m> {
     /// If distances are sums of squared differences, as under `SquaredEuclidean`, `Cosine` and
     /// `Correlation`: the coordinates in which they are, row after row. Sums of such distances
     /// follow from means, in linear time.
+    #[doc(hidden)]
     pub fn squared_coordinates(&self) -> Option<Vec<f64>> {
         (self.norm() == Some(Norm::Squared)).then(|| self.blocks.gather(0..self.len()))
     }
@@ -153,6 +211,17 @@ impl<'m> Space<'m> {
     ///
     /// It runs on the calling thread, and is fastest with a few dozen rows. Like a slice, it
     /// panics on a row or column past the end, and on a range that runs backwards.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Euclidean, Points, Space};
+    ///
+    /// let points = Points::from_rows(&[0.0, 10.0, 1.0, 4.0], 1)?;
+    /// let space = Space::new(&points, &Euclidean)?;
+    /// let mut sums = [0.0; 2];
+    /// space.scan(&[0, 1], 2..4, |i, _, distances| sums[i] += distances.iter().sum::<f64>());
+    /// assert_eq!(sums.map(|sum| space.restore(sum)), [5.0, 15.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn scan(
         &self,
         rows: &[usize],

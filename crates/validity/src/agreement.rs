@@ -23,6 +23,14 @@ pub struct Contingency {
 impl Contingency {
     /// Counts the pairs.
     ///
+    /// ```
+    /// use isoclime_validity::Contingency;
+    ///
+    /// assert_eq!(Contingency::new(&[4, 4, 9], &[1, 1, 0])?.counts(), [[0, 2], [1, 0]]);
+    /// assert!(Contingency::new(&[4, 4, 9], &[1, 1]).is_err());
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the labelings differ in length.
     pub fn new(first: &[usize], second: &[usize]) -> Result<Self> {
@@ -39,6 +47,14 @@ impl Contingency {
     }
 
     /// The whole table.
+    ///
+    /// ```
+    /// use isoclime_validity::Contingency;
+    ///
+    /// let table = Contingency::new(&[0, 0, 0, 0, 1], &[0, 1, 1, 1, 1])?;
+    /// assert_eq!(table.counts(), [[1, 3], [0, 1]]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn counts(&self) -> Vec<Vec<usize>> {
         let mut counts = vec![vec![0; self.column_sums.len()]; self.row_sums.len()];
         self.cells.iter().for_each(|&(row, column, count)| counts[row][column] = count);
@@ -46,6 +62,14 @@ impl Contingency {
     }
 
     /// The percentage of each first label's rows that has each second label.
+    ///
+    /// ```
+    /// use isoclime_validity::Contingency;
+    ///
+    /// let table = Contingency::new(&[0, 0, 0, 0, 1], &[0, 1, 1, 1, 1])?;
+    /// assert_eq!(table.row_percentages(), [[25.0, 75.0], [0.0, 100.0]]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn row_percentages(&self) -> Vec<Vec<f64>> {
         let percentages = |(counts, &sum): (Vec<usize>, &usize)| {
             counts.iter().map(|&count| 100.0 * count as f64 / sum as f64).collect()
@@ -54,6 +78,14 @@ impl Contingency {
     }
 
     /// See [`adjusted_rand_index`].
+    ///
+    /// ```
+    /// use isoclime_validity::Contingency;
+    ///
+    /// let crossed = Contingency::new(&[0, 0, 1, 1], &[0, 1, 0, 1])?;
+    /// assert!((crossed.adjusted_rand_index() + 0.5).abs() < 1e-12);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn adjusted_rand_index(&self) -> f64 {
         let pairs = |size: usize| size as f64 * (size as f64 - 1.0) / 2.0;
         let both: f64 = self.cells.iter().map(|&(_, _, count)| pairs(count)).sum();

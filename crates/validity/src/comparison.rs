@@ -40,6 +40,18 @@ pub struct Comparison {
 }
 
 /// One method under one metric, over the range of k.
+///
+/// ```
+/// use isoclime_cluster::{Method, Points};
+/// use isoclime_validity::Comparison;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let table = Comparison::new(2..=3).methods(&[Method::Ward]).fit(&points)?;
+/// let sweep = &table.sweeps[0];
+/// assert_eq!([&sweep.method, &sweep.metric], ["ward", "euclidean"]);
+/// assert_eq!(sweep.choice.k(), 2);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Sweep {
@@ -54,6 +66,17 @@ pub struct Sweep {
 }
 
 /// A combination that gave no clusters.
+///
+/// ```
+/// use isoclime_cluster::{ClusterError, Method, MetricName, Points};
+/// use isoclime_validity::Comparison;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let comparison = Comparison::new(2..=3).methods(&[Method::Ward]);
+/// let table = comparison.metrics(&[MetricName::Cosine]).fit(&points)?;
+/// assert!(matches!(table.skipped[0].reason, ClusterError::UnsupportedMetric { .. }));
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -68,6 +91,17 @@ pub struct Skipped {
 }
 
 /// The result of a [`Comparison`].
+///
+/// ```
+/// use isoclime_cluster::Points;
+/// use isoclime_validity::Comparison;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let table = Comparison::new(2..=2).gap(None).fit(&points)?;
+/// assert_eq!(table.sweeps.len(), Comparison::DEFAULT_METHODS.len());
+/// assert!(table.skipped.is_empty());
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -133,6 +167,18 @@ impl Comparison {
 
     /// Runs the comparison. A combination that makes no sense or fails is skipped with its reason.
     ///
+    /// ```
+    /// use isoclime_cluster::{KMeans, Points};
+    /// use isoclime_validity::Comparison;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+    /// let comparison = Comparison::new(2..=3).methods(&[]);
+    /// let table = comparison.clusterer("quick", KMeans::default().n_init(1)).fit(&points)?;
+    /// assert_eq!(table.sweeps[0].method, "quick");
+    /// assert_eq!(table.sweeps[0].choice.k(), 2);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the range is empty, or starts at 0 or above the number of rows.
     pub fn fit(&self, points: &Points<'_>) -> Result<ComparisonTable> {
@@ -140,6 +186,19 @@ impl Comparison {
     }
 
     /// As [`fit`](Self::fit), calling `progress(done, total)` after each method and metric.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::{Comparison, ValidityError};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+    /// let stop = |_done, _total| ControlFlow::Break(());
+    /// let table = Comparison::new(2..=3).fit_with_progress(&points, stop);
+    /// assert_eq!(table, Err(ValidityError::Cancelled));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`fit`](Self::fit), or if `progress` breaks.

@@ -112,6 +112,16 @@ pub struct Dispersion {
 impl Dispersion {
     /// Measures a clustering.
     ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 0, 0, 0])?.inertia(), 40.0);
+    /// assert!(Dispersion::new(&points, &[0, 0, 1]).is_err());
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is not one label for each row.
     pub fn new(points: &Points<'_>, labels: &[usize]) -> Result<Self> {
@@ -128,22 +138,58 @@ impl Dispersion {
     }
 
     /// The sum of squared distances from the rows to their clusters' means.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 0, 1, 1])?.inertia(), 4.0);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn inertia(&self) -> f64 {
         self.within() * self.unit * self.unit
     }
 
     /// Each column's share of the sum of squares between clusters: its part in separating them.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 0.0, 2.0, 6.0, 0.0, 6.0, 2.0], 2)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 1, 0, 1])?.column_shares(), [0.0, 1.0]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn column_shares(&self) -> Vec<f64> {
         let total = self.between.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         self.between.iter().map(|between| between / total).collect()
     }
 
     /// For each cluster, in rising order of label, the first of the rows nearest its mean.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 4.0, 5.0, 20.0], 1)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 0, 0, 1])?.representatives(), [1, 3]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn representatives(&self) -> Vec<usize> {
         self.clusters.iter().map(|cluster| cluster.nearest).collect()
     }
 
     /// The ratio of the variance between clusters to that within: `(B / (k - 1)) / (W / (n - k))`.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 0, 1, 1])?.calinski_harabasz()?, 18.0);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is one cluster, or no spread within any.
@@ -156,6 +202,15 @@ impl Dispersion {
 
     /// The mean over clusters of the worst `(s + s') / d`, where s is a cluster's mean distance to
     /// its mean and d the distance between two means.
+    ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Dispersion;
+    ///
+    /// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+    /// assert_eq!(Dispersion::new(&points, &[0, 0, 1, 1])?.davies_bouldin()?, 2.0 / 6.0);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is one cluster, or two have the same mean.
@@ -180,6 +235,16 @@ impl Dispersion {
 
 /// The Calinski-Harabasz index (1974); see [`Dispersion::calinski_harabasz`].
 ///
+/// ```
+/// use isoclime_cluster::Points;
+/// use isoclime_validity::calinski_harabasz;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+/// assert_eq!(calinski_harabasz(&points, &[0, 0, 1, 1])?, 18.0);
+/// assert_eq!(calinski_harabasz(&points, &[0, 1, 0, 1])?, 2.0 / 9.0);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
+///
 /// # Errors
 /// If there is not one label for each row, there is one cluster, or no spread within any.
 pub fn calinski_harabasz(points: &Points<'_>, labels: &[usize]) -> Result<f64> {
@@ -187,6 +252,16 @@ pub fn calinski_harabasz(points: &Points<'_>, labels: &[usize]) -> Result<f64> {
 }
 
 /// The Davies-Bouldin index (1979); see [`Dispersion::davies_bouldin`].
+///
+/// ```
+/// use isoclime_cluster::Points;
+/// use isoclime_validity::davies_bouldin;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 6.0, 8.0], 1)?;
+/// assert_eq!(davies_bouldin(&points, &[0, 0, 1, 1])?, 1.0 / 3.0);
+/// assert_eq!(davies_bouldin(&points, &[0, 1, 0, 1])?, 3.0);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 ///
 /// # Errors
 /// If there is not one label for each row, there is one cluster, or two have the same mean.

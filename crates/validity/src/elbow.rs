@@ -6,7 +6,8 @@
 /// `curve` holds pairs of k and inertia, with k rising. The scale of neither axis matters.
 ///
 /// ```
-/// assert_eq!(isoclime_validity::elbow(&[(1, 100.0), (2, 60.0), (3, 10.0), (4, 8.0), (5, 7.0)]), Some(3));
+/// let curve = [(1, 100.0), (2, 60.0), (3, 10.0), (4, 8.0), (5, 7.0)];
+/// assert_eq!(isoclime_validity::elbow(&curve), Some(3));
 /// ```
 pub fn elbow(curve: &[(usize, f64)]) -> Option<usize> {
     let (&(first, top), &(last, bottom)) = (curve.first()?, curve.last()?);

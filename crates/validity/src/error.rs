@@ -1,6 +1,17 @@
 use isoclime_cluster::ClusterError;
 
 /// Why a clustering could not be judged.
+///
+/// ```
+/// use isoclime_cluster::{Euclidean, Points};
+/// use isoclime_validity::{ValidityError, dunn};
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0], 1)?;
+/// let error = dunn(&points, &[0, 0, 0], Euclidean).unwrap_err();
+/// assert!(matches!(error, ValidityError::Undefined { .. }));
+/// assert_eq!(error.to_string(), "Dunn's index is undefined for a single cluster");
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

@@ -13,9 +13,21 @@ use crate::error::{Result, ValidityError, checked_ks, require_defined, require_s
 use crate::pairs::sums_from_cluster;
 
 /// The box from which reference data is drawn uniformly.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::{Gap, ReferenceBox};
+///
+/// // Against the square around it, even a plain diagonal looks like two clusters.
+/// let diagonal = Points::from_vec((0..100).flat_map(|i| [f64::from(i); 2]).collect(), 2)?;
+/// let gap = Gap::new(1..=2).reference_box(ReferenceBox::Columns);
+/// assert!(gap.fit(&diagonal, &HkMeans::default())?.points()[1].gap > 0.5);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum ReferenceBox {
     /// The bounding box along the principal axes, which follows a slanted cloud.
     #[default]
@@ -25,6 +37,17 @@ pub enum ReferenceBox {
 }
 
 /// The power of the Euclidean distances in the dispersion W.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::{Gap, Power};
+///
+/// let points = Points::from_rows(&[0.0, 6.0], 1)?;
+/// let curve = Gap::new(1..=1).power(Power::One).fit(&points, &HkMeans::default())?;
+/// // One pair at distance 6, in a cluster of two.
+/// assert!((curve.points()[0].log_w.exp() - 3.0).abs() < 1e-12);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -62,6 +85,18 @@ pub struct Gap {
 }
 
 /// The gap at one k.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::Gap;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// let curve = Gap::new(1..=3).fit(&points, &HkMeans::default())?;
+/// let two = curve.points()[1];
+/// assert_eq!(two.k, 2);
+/// assert!(two.gap > 3.0 * two.standard_error);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct GapPoint {
@@ -76,6 +111,17 @@ pub struct GapPoint {
 }
 
 /// The gap at k = 1 and at each k of the range for which the method gave clusters.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::Gap;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// let curve = Gap::new(1..=3).fit(&points, &HkMeans::default())?;
+/// let ks: Vec<usize> = curve.points().iter().map(|point| point.k).collect();
+/// assert_eq!(ks, [1, 2, 3]);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct GapCurve {
     pub(crate) points: Vec<GapPoint>,
@@ -88,6 +134,17 @@ impl GapCurve {
     }
 
     /// The point at one k, if there is one.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::Gap;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let curve = Gap::new(1..=3).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(curve.at(2).map(|point| point.k), Some(2));
+    /// assert_eq!(curve.at(4), None);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn at(&self, k: usize) -> Option<&GapPoint> {
         self.points.iter().find(|point| point.k == k)
     }
@@ -149,6 +206,16 @@ impl Gap {
 
     /// Computes the curve. A k at which the method fails on the data is left out of it.
     ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::Gap;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let curve = Gap::new(1..=2).references(20).fit(&points, &HkMeans::default())?;
+    /// assert!(curve.points()[1].gap > curve.points()[0].gap);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the range is empty or starts at 0, there are under two references, all rows are equal, or
     /// the method fails at every k.
@@ -157,6 +224,19 @@ impl Gap {
     }
 
     /// As [`fit`](Self::fit), calling `progress(done, total)` after each reference, from any thread.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::{Gap, ValidityError};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let stop = |_done, _total| ControlFlow::Break(());
+    /// let curve = Gap::new(1..=3).fit_with_progress(&points, &HkMeans::default(), stop);
+    /// assert_eq!(curve, Err(ValidityError::Cancelled));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`fit`](Self::fit), or if `progress` breaks.

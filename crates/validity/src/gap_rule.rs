@@ -3,6 +3,18 @@
 use crate::gap::{GapCurve, GapPoint};
 
 /// How to choose k from a [`GapCurve`].
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::{Gap, GapChoice, GapRule};
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// // The gap still rises where the range ends.
+/// let curve = Gap::new(1..=2).fit(&points, &HkMeans::default())?;
+/// assert_eq!(curve.choose(GapRule::GlobalMax), GapChoice::K(2));
+/// assert_eq!(curve.choose(GapRule::Guarded), GapChoice::Undecided);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -28,6 +40,13 @@ pub enum GapRule {
 }
 
 /// What a [`GapRule`] says.
+///
+/// ```
+/// use isoclime_validity::GapChoice;
+///
+/// assert_eq!(GapChoice::K(3).k(), Some(3));
+/// assert_eq!(GapChoice::NoClusters.k(), None);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -69,6 +88,16 @@ fn least_near(curve: &[GapPoint], peak: &GapPoint) -> usize {
 
 impl GapCurve {
     /// Applies a rule.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::{Gap, GapChoice, GapRule};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let curve = Gap::new(1..=3).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(curve.choose(GapRule::Tibshirani), GapChoice::K(2));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn choose(&self, rule: GapRule) -> GapChoice {
         let curve = &self.points[..];
         let k = match rule {

@@ -58,6 +58,16 @@ impl Hopkins {
 
     /// Computes the statistic.
     ///
+    /// ```
+    /// use isoclime_cluster::Points;
+    /// use isoclime_validity::Hopkins;
+    ///
+    /// // Evenly spaced rows are farther from each other than random points are from them.
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// assert!(Hopkins::new().fit(&points)? < 0.3);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If all rows are equal, or the sample size is 0 or above the number of rows.
     pub fn fit(&self, points: &Points<'_>) -> Result<f64> {

@@ -11,6 +11,13 @@ use crate::error::{Result, if_defined};
 use crate::{dunn, silhouette};
 
 /// One of the indices in [`Scores`].
+///
+/// ```
+/// use isoclime_validity::Index;
+///
+/// assert_eq!(Index::DaviesBouldin.name(), "davies_bouldin");
+/// assert!(!Index::DaviesBouldin.higher_is_better());
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -56,6 +63,16 @@ impl fmt::Display for Index {
 }
 
 /// The indices of one clustering.
+///
+/// ```
+/// use isoclime_cluster::{Euclidean, Points};
+/// use isoclime_validity::{Index, Scorer};
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0], 1)?;
+/// let scores = Scorer::new(&points, &Euclidean)?.score(&[0, 0, 1])?;
+/// assert_eq!(scores.get(Index::Connectivity), Some(2.5));
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scores(pub(crate) [Option<f64>; 5]);
 
@@ -91,6 +108,16 @@ pub struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     /// Lays the points out and finds their neighbours.
     ///
+    /// ```
+    /// use isoclime_cluster::{Cosine, Euclidean, Points};
+    /// use isoclime_validity::Scorer;
+    ///
+    /// let points = Points::from_rows(&[0.0, 0.0, 3.0, 4.0], 2)?;
+    /// assert!(Scorer::new(&points, &Euclidean).is_ok());
+    /// assert!(Scorer::new(&points, &Cosine).is_err());
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the metric is undefined for a row.
     pub fn new(points: &'a Points<'a>, metric: &'a dyn Metric) -> Result<Self> {
@@ -104,6 +131,18 @@ impl<'a> Scorer<'a> {
     }
 
     /// Scores one clustering.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Euclidean, Points};
+    /// use isoclime_validity::{Index, Scorer};
+    ///
+    /// let points = Points::from_rows(&[0.0, 2.0, 10.0], 1)?;
+    /// let scorer = Scorer::new(&points, &Euclidean)?;
+    /// let good = scorer.score(&[0, 0, 1])?;
+    /// let bad = scorer.score(&[0, 1, 1])?;
+    /// assert!(good.get(Index::Silhouette) > bad.get(Index::Silhouette));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one label for each row, or the metric fails.

@@ -17,10 +17,20 @@ const CLOSE: f64 = 0.02;
 const GAP_SAMPLE: usize = 2000;
 
 /// Chooses k by the vote of the silhouette, the [`elbow`] and the [`Gap`]. Without a majority the
-/// silhouette decides. The [crate's front page](crate) has an example.
+/// silhouette decides.
 ///
 /// All rows are clustered at every k. On large inputs the indices score a seeded sample, and the
 /// gap clusters one of 2,000 rows.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::KSelection;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// let selection = KSelection::new(2..=4).gap(None);
+/// assert_eq!(selection.fit(&points, &HkMeans::default())?.k(), 2);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
@@ -39,6 +49,18 @@ impl Default for KSelection {
 }
 
 /// The fit at one k.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::KSelection;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+/// let first = &choice.candidates()[0];
+/// assert_eq!(first.partition.k(), 2);
+/// assert_eq!(first.inertia, 4.0);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
@@ -51,6 +73,17 @@ pub struct Candidate {
 }
 
 /// The fits, each index's curve and best k, and the vote.
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points};
+/// use isoclime_validity::KSelection;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+/// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+/// assert_eq!(choice.candidates().len(), 3);
+/// assert_eq!(choice.elbow(), Some(2));
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct KChoice {
     pub(crate) candidates: Vec<Candidate>,
@@ -93,6 +126,20 @@ impl KSelection {
 
     /// Fits and scores each k. One at which the method fails is [noted](KChoice::failures).
     ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 1.0, 2.0, 50.0, 50.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.candidates().len(), 2);
+    ///
+    /// // There are only three distinct rows.
+    /// let (k, _reason) = &choice.failures()[0];
+    /// assert_eq!(*k, 4);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the range is empty, starts at 0 or above the number of rows, or the method fails at every k.
     pub fn fit(&self, points: &Points<'_>, clusterer: &dyn Clusterer) -> Result<KChoice> {
@@ -109,6 +156,7 @@ impl KSelection {
     ///
     /// # Errors
     /// If the range is empty, or starts at 0 or above `len`.
+    #[doc(hidden)]
     pub fn ks(&self, len: usize) -> Result<Vec<usize>> {
         checked_ks(&self.ks, len)
     }
@@ -119,6 +167,7 @@ impl KSelection {
     ///
     /// # Errors
     /// As [`fit`](Self::fit), if a fit is not of these rows, or if `progress` breaks.
+    #[doc(hidden)]
     pub fn judge(
         &self,
         points: &Points<'_>,
@@ -188,6 +237,16 @@ impl KSelection {
 
 impl KChoice {
     /// The chosen k. There is one even if there are [no clusters](Self::has_clusters).
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.k(), 2);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn k(&self) -> usize {
         let by_gap = self.gap_choice().and_then(GapChoice::k);
         let majority = self.elbow.filter(|&k| Some(k) == by_gap);
@@ -196,11 +255,30 @@ impl KChoice {
 
     /// False if the gap finds the data no more clustered than uniform data. The partitions are
     /// then only cuts through a continuum.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let even = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// assert!(!KSelection::new(2..=4).fit(&even, &HkMeans::default())?.has_clusters());
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn has_clusters(&self) -> bool {
         self.gap_choice() != Some(GapChoice::NoClusters)
     }
 
     /// The clusters at the chosen k.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.partition().labels(), [0, 0, 0, 1, 1, 1]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn partition(&self) -> &Partition {
         &self.candidate(self.k()).unwrap_or(&self.candidates[0]).partition
     }
@@ -211,6 +289,17 @@ impl KChoice {
     }
 
     /// The fit at one k, if there is one.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.candidate(3).map(|fit| fit.inertia), Some(2.5));
+    /// assert_eq!(choice.candidate(5), None);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn candidate(&self, k: usize) -> Option<&Candidate> {
         self.candidates.iter().find(|candidate| candidate.partition.k() == k)
     }
@@ -221,6 +310,16 @@ impl KChoice {
     }
 
     /// An index at each k where it is defined.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::{Index, KSelection};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.curve(Index::Dunn)[0], (2, 24.0));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn curve(&self, index: Index) -> Vec<(usize, f64)> {
         self.candidates
             .iter()
@@ -229,6 +328,16 @@ impl KChoice {
     }
 
     /// The k that an index likes best, the lowest of equals.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::{Index, KSelection};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.best_by(Index::DaviesBouldin), Some(2));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn best_by(&self, index: Index) -> Option<usize> {
         let sign = if index.higher_is_better() { -1.0 } else { 1.0 };
         self.curve(index)
@@ -239,6 +348,16 @@ impl KChoice {
     }
 
     /// Every k whose silhouette is within 0.02 of the best.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.close_by_silhouette(), [2]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn close_by_silhouette(&self) -> Vec<usize> {
         let curve = self.curve(Index::Silhouette);
         let best = curve.iter().map(|&(_, width)| width).fold(f64::NEG_INFINITY, f64::max);
@@ -246,6 +365,16 @@ impl KChoice {
     }
 
     /// The inertia at k = 1 and at each k that was fitted.
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::KSelection;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.inertia_curve(), [(1, 3754.0), (2, 4.0), (3, 2.5), (4, 1.0)]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn inertia_curve(&self) -> Vec<(usize, f64)> {
         let fitted =
             self.candidates.iter().map(|candidate| (candidate.partition.k(), candidate.inertia));
@@ -263,6 +392,16 @@ impl KChoice {
     }
 
     /// The gap's vote, by [`GapRule::Guarded`].
+    ///
+    /// ```
+    /// use isoclime_cluster::{HkMeans, Points};
+    /// use isoclime_validity::{GapChoice, KSelection};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 51.0, 52.0, 53.0], 1)?;
+    /// let choice = KSelection::new(2..=4).fit(&points, &HkMeans::default())?;
+    /// assert_eq!(choice.gap_choice(), Some(GapChoice::K(2)));
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
     pub fn gap_choice(&self) -> Option<GapChoice> {
         self.gap.as_ref().map(|curve| curve.choose(GapRule::Guarded))
     }

@@ -9,6 +9,17 @@ use crate::error::{Result, require_defined};
 use crate::pairs::sums_from_cluster;
 
 /// Silhouette widths, each from -1 to 1.
+///
+/// ```
+/// use isoclime_cluster::{Euclidean, Points};
+/// use isoclime_validity::silhouette;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0], 1)?;
+/// let silhouette = silhouette(&points, &[0, 0, 1], Euclidean)?;
+/// assert_eq!(silhouette.cluster_means(), [0.775, 0.0]);
+/// assert_eq!(silhouette.mean(), 1.55 / 3.0);
+/// # Ok::<(), isoclime_validity::ValidityError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Silhouette {
     pub(crate) widths: Vec<f64>,

@@ -26,6 +26,16 @@ pub struct Stability {
 impl Stability {
     /// Takes the replicates one at a time, so that they can be made on demand.
     ///
+    /// ```
+    /// use isoclime_validity::Stability;
+    ///
+    /// // Every replicate finds the same clusters, under other names.
+    /// let replicates = (1..=5).map(|name| [name, name, 0]);
+    /// let stability = Stability::new(&[0, 0, 1], replicates)?;
+    /// assert_eq!(stability.jaccard(), [1.0, 1.0]);
+    /// # Ok::<(), isoclime_validity::ValidityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If there are none, or one differs from `labels` in length.
     pub fn new<L: AsRef<[usize]>>(

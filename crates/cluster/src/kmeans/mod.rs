@@ -104,6 +104,16 @@ impl KMeans {
 
     /// Clusters the points.
     ///
+    /// ```
+    /// use isoclime_cluster::{KMeans, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// let model = KMeans::new(2).seed(7).fit(&points)?;
+    /// assert_eq!(model.labels(), [0, 1, 0, 1]);
+    /// assert!(model.converged());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If k is 0 or above the number of distinct rows, the metric is undefined for a row, the
     /// given centres are not k finite rows, or `n_init` or `max_iter` is 0.

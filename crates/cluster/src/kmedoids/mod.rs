@@ -22,6 +22,15 @@ use crate::space::Space;
 const BATCH: usize = 16;
 
 /// How [`KMedoids`] searches.
+///
+/// ```
+/// use isoclime_cluster::{KMedoids, MedoidSearch, Points};
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 6.0, 20.0, 22.0, 23.0], 1)?;
+/// let model = KMedoids::new(2).search(MedoidSearch::ParkJun).fit(&points)?;
+/// assert_eq!(model.centers().values(), [2.0, 22.0]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -119,6 +128,15 @@ impl KMedoids {
     }
 
     /// Clusters the points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Chebyshev, KMedoids, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 6.0, 20.0, 22.0, 23.0], 1)?;
+    /// let model = KMedoids::new(2).metric(Chebyshev).fit(&points)?;
+    /// assert_eq!(model.labels(), [0, 0, 0, 1, 1, 1]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If k is 0 or above the number of distinct rows, the metric is undefined for a row, the

@@ -7,6 +7,15 @@ use crate::error::{Result, require_k, require_setting};
 use crate::partition::Partition;
 
 /// One merge. Nodes below n are rows; node `n + i` is the cluster that merge `i` made.
+///
+/// ```
+/// use isoclime_cluster::{Agglomerative, Merge, Points};
+///
+/// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+/// let tree = Agglomerative::single().fit(&points)?;
+/// assert_eq!(tree.merges()[2], Merge { left: 4, right: 5, height: 9.0, size: 4 });
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Merge {
     /// The child with the lower number.
@@ -20,12 +29,33 @@ pub struct Merge {
 }
 
 /// The n - 1 merges of an [`Agglomerative`](super::Agglomerative) clustering, in order.
+///
+/// ```
+/// use isoclime_cluster::{Agglomerative, Points};
+///
+/// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+/// let tree = Agglomerative::single().fit(&points)?;
+/// assert_eq!(tree.len(), 4);
+/// assert_eq!(tree.cut(3)?.labels(), [0, 0, 1, 2]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dendrogram {
     pub(crate) merges: Vec<Merge>,
 }
 
 /// The top of a tree, from [`Dendrogram::collapse`].
+///
+/// ```
+/// use isoclime_cluster::{Agglomerative, Points};
+///
+/// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+/// let tree = Agglomerative::single().fit(&points)?;
+/// let top = tree.collapse(2);
+/// assert_eq!(top.leaves.labels(), [0, 0, 1, 1]);
+/// assert_eq!(top.tree.merges()[0].size, 4);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Collapsed {
@@ -79,6 +109,15 @@ impl Dendrogram {
     }
 
     /// The merges as rows of SciPy's linkage matrix: left, right, height, size.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+    /// let tree = Agglomerative::single().fit(&points)?;
+    /// assert_eq!(tree.to_scipy()[1], [2.0, 3.0, 2.0, 2.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn to_scipy(&self) -> Vec<[f64; 4]> {
         self.merges
             .iter()
@@ -89,6 +128,15 @@ impl Dendrogram {
     /// Undoes the last `k - 1` merges. It goes by their order, so it gives `k` clusters even where
     /// heights tie or fall.
     ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+    /// let tree = Agglomerative::single().fit(&points)?;
+    /// assert_eq!(tree.cut(2)?.labels(), [0, 0, 1, 1]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If `k` is 0 or above the number of rows.
     pub fn cut(&self, k: usize) -> Result<Partition> {
@@ -97,6 +145,15 @@ impl Dendrogram {
     }
 
     /// Makes the merges up to the first that is above `height`.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+    /// let tree = Agglomerative::single().fit(&points)?;
+    /// assert_eq!(tree.cut_at_height(1.5)?.labels(), [0, 0, 1, 2]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If `height` is NaN.
@@ -117,6 +174,14 @@ impl Dendrogram {
     }
 
     /// The leaves from left to right, so that no branches cross.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 10.0, 1.0, 12.0], 1)?;
+    /// assert_eq!(Agglomerative::single().fit(&points)?.leaf_order(), [0, 2, 1, 3]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn leaf_order(&self) -> Vec<usize> {
         let (mut order, mut pending) = (Vec::with_capacity(self.len()), vec![2 * self.len() - 2]);
         while let Some(node) = pending.pop() {
@@ -130,6 +195,16 @@ impl Dendrogram {
 
     /// Keeps the top of the tree, with at most `leaves` leaves and at least one. Figures usually
     /// show 30.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+    /// let tree = Agglomerative::single().fit(&points)?;
+    /// assert_eq!(tree.collapse(3).tree.len(), 3);
+    /// assert_eq!(tree.collapse(30).tree, tree);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn collapse(&self, leaves: usize) -> Collapsed {
         let count = leaves.clamp(1, self.len());
         let hidden = self.len() - count;

@@ -52,10 +52,28 @@ pub(crate) struct Join {
 }
 
 /// Marks a linkage that takes any [`Metric`].
+///
+/// ```
+/// use isoclime_cluster::{Agglomerative, AnyMetric, Chebyshev, Points};
+///
+/// let linkage: Agglomerative<AnyMetric> = Agglomerative::average().metric(Chebyshev);
+/// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+/// assert_eq!(linkage.fit(&points)?.cut(2)?.sizes(), [2, 2]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct AnyMetric;
 
 /// Marks a linkage that takes only a [`EuclideanMetric`].
+///
+/// ```
+/// use isoclime_cluster::{Agglomerative, EuclideanOnly, Points};
+///
+/// let linkage: Agglomerative<EuclideanOnly> = Agglomerative::centroid();
+/// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+/// assert_eq!(linkage.fit(&points)?.merges()[2].height, 10.5);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct EuclideanOnly;
 
@@ -157,6 +175,16 @@ impl<M> Agglomerative<M> {
     }
 
     /// Builds the tree.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Agglomerative, Points};
+    ///
+    /// let points = Points::from_rows(&[0.0, 1.0, 10.0, 12.0], 1)?;
+    /// let tree = Agglomerative::average().fit(&points)?;
+    /// let heights: Vec<f64> = tree.merges().iter().map(|merge| merge.height).collect();
+    /// assert_eq!(heights, [1.0, 2.0, 10.5]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the metric is undefined for a row, or there are more rows than

@@ -13,13 +13,14 @@ use settings::Settings;
 
 macro_rules! methods {
     ($($variant:ident = $name:literal),* $(,)?) => {
-        /// A built-in method by name, with its default settings, for settings files and command lines.
+        /// A built-in method by name, with its default settings, for files and command lines.
         ///
         /// ```
         /// use isoclime_cluster::{Method, MetricName, Points};
         ///
         /// let points = Points::from_rows(&[1.0, 20.0, 3.0], 1)?;
-        /// let average = "average".parse::<Method>()?.clusterer(MetricName::Cityblock, &points, 0)?;
+        /// let method: Method = "average".parse()?;
+        /// let average = method.clusterer(MetricName::Cityblock, &points, 0)?;
         /// assert_eq!(average.partition(&points, 2)?.labels(), [0, 1, 0]);
         /// assert!(Method::Ward.clusterer(MetricName::Cityblock, &points, 0).is_err());
         /// # Ok::<(), isoclime_cluster::ClusterError>(())
@@ -68,6 +69,15 @@ methods! {
 impl Method {
     /// The method under a metric. `points` supply the standard deviations of `seuclidean`.
     ///
+    /// ```
+    /// use isoclime_cluster::{Method, MetricName, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// let kmedoids = Method::KMedoids.clusterer(MetricName::Minkowski(3.0), &points, 0)?;
+    /// assert_eq!(kmedoids.partition(&points, 2)?.labels(), [0, 1, 0, 1]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the method cannot honour the metric.
     pub fn clusterer(
@@ -79,7 +89,18 @@ impl Method {
         self.clusterer_with_limit(metric, points, seed, DEFAULT_MAX_POINTS)
     }
 
-    /// As [`clusterer`](Self::clusterer), with another [`Agglomerative::max_points`].
+    /// As [`clusterer`](Self::clusterer), with another
+    /// [`max_points`](crate::Agglomerative::max_points) for the linkages.
+    ///
+    /// ```
+    /// use isoclime_cluster::{ClusterError, Method, MetricName, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// let average = Method::Average.clusterer_with_limit(MetricName::Euclidean, &points, 0, 3)?;
+    /// let error = average.partition(&points, 2).unwrap_err();
+    /// assert_eq!(error, ClusterError::TooManyPoints { len: 4, limit: 3 });
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the method cannot honour the metric.

@@ -12,41 +12,103 @@ use crate::scaling::Scaling;
 pub trait Sealed {}
 
 /// The straight-line distance. Methods whose centres are means minimise its square.
+///
+/// ```
+/// use isoclime_cluster::{Euclidean, Metric};
+///
+/// assert_eq!(Euclidean.distance(&[0.0, 0.0], &[3.0, 4.0]), 5.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Euclidean;
 
 /// The sum of squared differences.
+///
+/// ```
+/// use isoclime_cluster::{Metric, SquaredEuclidean};
+///
+/// assert_eq!(SquaredEuclidean.distance(&[0.0, 0.0], &[3.0, 4.0]), 25.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct SquaredEuclidean;
 
 /// The Euclidean distance with each column in units of its standard deviation.
+///
+/// ```
+/// use isoclime_cluster::{Metric, Points, StandardizedEuclidean};
+///
+/// let metric = StandardizedEuclidean::fit(&Points::from_rows(&[1.0, 3.0, 5.0], 1)?);
+/// assert_eq!(metric.distance(&[0.0], &[6.0]), 3.0);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct StandardizedEuclidean(pub(crate) Arc<[f64]>);
 
 /// The sum of absolute differences. Its centre is the median of each column.
+///
+/// ```
+/// use isoclime_cluster::{Cityblock, Metric};
+///
+/// assert_eq!(Cityblock.distance(&[0.0, 0.0], &[3.0, 4.0]), 7.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cityblock;
 
 /// The largest absolute difference.
+///
+/// ```
+/// use isoclime_cluster::{Chebyshev, Metric};
+///
+/// assert_eq!(Chebyshev.distance(&[0.0, 0.0], &[3.0, 4.0]), 4.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Chebyshev;
 
 /// The p-th root of the sum of absolute differences to the power p.
+///
+/// ```
+/// use isoclime_cluster::{Metric, Minkowski};
+///
+/// assert_eq!(Minkowski::new(0.5)?.distance(&[0.0, 0.0], &[1.0, 1.0]), 4.0);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Minkowski(f64);
 
 /// One minus the cosine of the angle between rows. A row of zeros is an error. Its centre is the
 /// mean of the rows scaled to length 1.
+///
+/// ```
+/// use isoclime_cluster::{Cosine, Metric};
+///
+/// assert_eq!(Cosine.distance(&[1.0, 0.0], &[5.0, 0.0]), 0.0);
+/// assert_eq!(Cosine.distance(&[1.0, 0.0], &[0.0, 5.0]), 1.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cosine;
 
 /// One minus Pearson's correlation between rows. A constant row is an error. Its centre is the
 /// mean of the rows centred and scaled to length 1.
+///
+/// ```
+/// use isoclime_cluster::{Correlation, Metric};
+///
+/// let opposite = Correlation.distance(&[1.0, 2.0, 3.0], &[30.0, 20.0, 10.0]);
+/// assert!((opposite - 2.0).abs() < 1e-12);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Correlation;
 
 impl StandardizedEuclidean {
     /// Takes the standard deviations from `points`. A constant column adds nothing to distances.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Metric, Points, StandardizedEuclidean};
+    ///
+    /// let points = Points::from_rows(&[1.0, 7.0, 3.0, 7.0, 5.0, 7.0], 2)?;
+    /// let metric = StandardizedEuclidean::fit(&points);
+    /// assert_eq!(metric.distance(&[1.0, 7.0], &[5.0, 99.0]), 2.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn fit(points: &Points<'_>) -> Self {
         let factor = |&deviation: &f64| if deviation.is_normal() { deviation.recip() } else { 0.0 };
         Self(Scaling::fit(points).deviations().iter().map(factor).collect())
@@ -55,6 +117,13 @@ impl StandardizedEuclidean {
 
 impl Minkowski {
     /// The metric with exponent `p`.
+    ///
+    /// ```
+    /// use isoclime_cluster::Minkowski;
+    ///
+    /// assert!(Minkowski::new(3.0).is_ok());
+    /// assert!(Minkowski::new(0.0).is_err());
+    /// ```
     ///
     /// # Errors
     /// If `p` is not a finite number of at least 0.1.

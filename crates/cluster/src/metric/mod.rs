@@ -47,9 +47,23 @@ use crate::points::Points;
 /// ```
 pub trait Metric: Send + Sync {
     /// The distance between two rows.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Cityblock, Metric};
+    ///
+    /// assert_eq!(Cityblock.distance(&[1.0, 5.0], &[2.0, 3.0]), 3.0);
+    /// ```
     fn distance(&self, a: &[f64], b: &[f64]) -> f64;
 
     /// Called once before any distance is asked for.
+    ///
+    /// ```
+    /// use isoclime_cluster::{ClusterError, Cosine, Metric, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 0.0, 0.0], 2)?;
+    /// assert!(matches!(Cosine.check(&points), Err(ClusterError::Row { row: 1, .. })));
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the metric is undefined for some row.
@@ -65,6 +79,7 @@ pub trait Metric: Send + Sync {
 
     /// The SIMD form that is used in place of [`distance`](Self::distance). Only built-in metrics
     /// have one.
+    #[doc(hidden)]
     fn kernel(&self) -> Option<Kernel> {
         None
     }
@@ -81,9 +96,26 @@ pub trait Metric: Send + Sync {
 /// ```compile_fail,E0277
 /// isoclime_cluster::KMeans::new(2).metric(isoclime_cluster::Chebyshev);
 /// ```
+///
+/// ```
+/// use isoclime_cluster::{Cityblock, KMeans, Points};
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 9.0], 1)?;
+/// assert_eq!(KMeans::new(1).metric(Cityblock).fit(&points)?.centers().values(), [2.0]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 pub trait CenterMetric: Metric {
     /// The row with the least weighted sum of distances to `members`. For the Euclidean family
     /// the distances are squared.
+    ///
+    /// ```
+    /// use isoclime_cluster::{CenterMetric, Cityblock, Euclidean, Points};
+    ///
+    /// let members = Points::from_rows(&[1.0, 2.0, 9.0], 1)?;
+    /// assert_eq!(Euclidean.center(&members), [4.0]);
+    /// assert_eq!(Cityblock.center(&members), [2.0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     fn center(&self, members: &Points<'_>) -> Vec<f64>;
 }
 
@@ -92,6 +124,15 @@ pub trait CenterMetric: Metric {
 ///
 /// ```compile_fail,E0277
 /// isoclime_cluster::Agglomerative::ward().metric(isoclime_cluster::Cityblock);
+/// ```
+///
+/// ```
+/// use isoclime_cluster::{HkMeans, Points, StandardizedEuclidean};
+///
+/// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+/// let hkmeans = HkMeans::new(2).metric(StandardizedEuclidean::fit(&points));
+/// assert_eq!(hkmeans.fit(&points)?.labels(), [0, 1, 0, 1]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
 /// ```
 pub trait EuclideanMetric: CenterMetric + builtin::Sealed {}
 

@@ -52,6 +52,15 @@ const NAMES: [(&str, MetricName); 7] = [
 impl MetricName {
     /// The metric. `points` supply the standard deviations of `seuclidean`.
     ///
+    /// ```
+    /// use isoclime_cluster::{MetricName, Points};
+    ///
+    /// let points = Points::from_rows(&[1.0, 3.0, 5.0], 1)?;
+    /// let metric = MetricName::StandardizedEuclidean.metric(&points)?;
+    /// assert_eq!(metric.distance(&[1.0], &[5.0]), 2.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Minkowski::new`].
     pub fn metric(self, points: &Points<'_>) -> Result<Arc<dyn Metric>> {

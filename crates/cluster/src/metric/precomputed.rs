@@ -27,6 +27,13 @@ impl Precomputed {
     /// Takes a full `len` x `len` matrix. Departures from symmetry and from a zero diagonal are
     /// mended while they are within 1e-7 of the largest distance.
     ///
+    /// ```
+    /// use isoclime_cluster::Precomputed;
+    ///
+    /// assert!(Precomputed::new(vec![0.0, 3.0, 3.0, 0.0], 2).is_ok());
+    /// assert!(Precomputed::new(vec![0.0, 3.0, 4.0, 0.0], 2).is_err());
+    /// ```
+    ///
     /// # Errors
     /// If the matrix is not square, finite and symmetric, has a negative entry, or has a diagonal
     /// that is not zero, as a similarity has.
@@ -58,6 +65,15 @@ impl Precomputed {
     }
 
     /// The points to cluster under this metric.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Metric, Precomputed};
+    ///
+    /// let matrix = Precomputed::new(vec![0.0, 3.0, 3.0, 0.0], 2)?;
+    /// let points = matrix.points();
+    /// assert_eq!(matrix.distance(points.row(0), points.row(1)), 3.0);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn points(&self) -> Points<'static> {
         Points::from_vec((0..self.len).map(|row| row as f64).collect(), 1)
             .expect("the matrix has at least one row")

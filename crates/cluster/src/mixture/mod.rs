@@ -25,9 +25,19 @@ use expectation::{Pass, Sharing};
 use maximization::Maximizer;
 
 /// The shape that a mixture's components may take.
+///
+/// ```
+/// use isoclime_cluster::{Covariance, GaussianMixture, Points};
+///
+/// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+/// let mixture = GaussianMixture::new(2).covariance(Covariance::Tied).fit(&points)?;
+/// assert_eq!(mixture.covariances()[0], mixture.covariances()[1]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Covariance {
     /// Each has its own matrix.
     #[default]
@@ -148,6 +158,16 @@ impl GaussianMixture {
     }
 
     /// Fits the mixture.
+    ///
+    /// ```
+    /// use isoclime_cluster::{GaussianMixture, Points};
+    ///
+    /// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+    /// let mixture = GaussianMixture::new(2).fit(&points)?;
+    /// assert_eq!(mixture.labels(), [0, 0, 0, 1, 1]);
+    /// assert!(mixture.converged());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If k is 0 or above the number of distinct rows, the starting labels are not k clusters of

@@ -15,6 +15,16 @@ use crate::space::Space;
 
 /// A fitted [`GaussianMixture`](super::GaussianMixture). Components are numbered as the clusters
 /// are, and a row belongs to its most probable one.
+///
+/// ```
+/// use isoclime_cluster::{GaussianMixture, Points};
+///
+/// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+/// let mixture = GaussianMixture::new(2).fit(&points)?;
+/// assert!((mixture.weights()[0] - 0.6).abs() < 1e-9);
+/// assert!((mixture.means().row(1)[0] - 10.0).abs() < 1e-9);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct MixtureModel {
     pub(crate) partition: Partition,
@@ -82,6 +92,15 @@ impl MixtureModel {
     }
 
     /// Each component's covariance as a whole matrix, whatever its shape.
+    ///
+    /// ```
+    /// use isoclime_cluster::{GaussianMixture, Points};
+    ///
+    /// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+    /// let mixture = GaussianMixture::new(2).fit(&points)?;
+    /// assert!((mixture.covariances()[1][(0, 0)] - 1.0).abs() < 1e-3);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn covariances(&self) -> Vec<DMatrix<f64>> {
         self.components
             .iter()
@@ -95,6 +114,15 @@ impl MixtureModel {
     }
 
     /// The Bayesian information criterion, `p ln n - 2 ln L`. Lower is better.
+    ///
+    /// ```
+    /// use isoclime_cluster::{GaussianMixture, Points};
+    ///
+    /// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+    /// let mixture = GaussianMixture::new(2).fit(&points)?;
+    /// assert!(mixture.bic() < GaussianMixture::new(1).fit(&points)?.bic());
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn bic(&self) -> f64 {
         let (k, d) = (self.components.len(), self.means.dimension());
         let shapes = match self.covariance {
@@ -118,6 +146,16 @@ impl MixtureModel {
 
     /// For each of these or other points, the probabilities of the k components, row after row.
     ///
+    /// ```
+    /// use isoclime_cluster::{GaussianMixture, Points};
+    ///
+    /// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+    /// let mixture = GaussianMixture::new(2).fit(&points)?;
+    /// let shares = mixture.memberships(&Points::from_rows(&[8.0], 1)?)?;
+    /// assert!(shares[0] < 0.01 && shares[1] > 0.99);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the points have another number of columns, or one is too far away to measure.
     pub fn memberships(&self, points: &Points<'_>) -> Result<Vec<f64>> {
@@ -132,6 +170,15 @@ impl MixtureModel {
     }
 
     /// The most probable component of each of some new points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{GaussianMixture, Points};
+    ///
+    /// let points = Points::from_rows(&[-1.0, 0.0, 1.0, 9.0, 11.0], 1)?;
+    /// let mixture = GaussianMixture::new(2).fit(&points)?;
+    /// assert_eq!(mixture.predict(&Points::from_rows(&[8.0, 2.0], 1)?)?, [1, 0]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`memberships`](Self::memberships).

@@ -3,9 +3,19 @@
 use crate::lanes::Lanes;
 
 /// How the units of a [`Som`](super::Som) are arranged. Neighbours are 1 apart.
+///
+/// ```
+/// use isoclime_cluster::{Lattice, Points, Som};
+///
+/// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+/// let map = Som::new(2, 2).lattice(Lattice::Hexagonal).fit(&points)?;
+/// assert_eq!(map.positions()[2], [0.5, 0.75_f64.sqrt()]);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Lattice {
     /// A square grid. For the topographic error, diagonal units count as neighbours too.
     #[default]

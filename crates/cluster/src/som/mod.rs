@@ -145,6 +145,16 @@ impl Som {
 
     /// Trains the map.
     ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(3, 2).epochs(20).fit(&points)?;
+    /// assert_eq!(map.codes().len(), 6);
+    /// assert_eq!(map.units().len(), 100);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the map has no units or over 65,536, there are no epochs, or a radius is not positive.
     pub fn fit(&self, points: &Points<'_>) -> Result<SomModel> {
@@ -237,6 +247,16 @@ impl Clusterer for Som {
 }
 
 /// A trained [`Som`].
+///
+/// ```
+/// use isoclime_cluster::{Points, Som};
+///
+/// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+/// let map = Som::new(5, 1).fit(&points)?;
+/// let middle = map.codes().row(2)[0];
+/// assert!((45.0..55.0).contains(&middle));
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct SomModel {
     pub(crate) map: Map,
@@ -254,6 +274,15 @@ impl SomModel {
     }
 
     /// Where each unit lies on the map, across and down.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(2, 2).fit(&points)?;
+    /// assert_eq!(map.positions(), [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn positions(&self) -> Vec<[f64; 2]> {
         (0..self.map.len()).map(|unit| self.map.position(unit)).collect()
     }
@@ -274,6 +303,15 @@ impl SomModel {
     }
 
     /// The nearest unit to each of some new points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(5, 1).fit(&points)?;
+    /// assert_eq!(map.predict(&Points::from_rows(&[49.5], 1)?)?, [2]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the points have another number of columns.

@@ -48,6 +48,14 @@ impl SomKMeans {
 
     /// Clusters the points.
     ///
+    /// ```
+    /// use isoclime_cluster::{Points, SomKMeans};
+    ///
+    /// let points = Points::from_rows(&[1.0, 20.0, 3.0, 22.0], 1)?;
+    /// assert_eq!(SomKMeans::new(2).fit(&points)?.labels(), [0, 1, 0, 1]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Som::fit`], or if k is 0 or above the number of distinct rows.
     pub fn fit(&self, points: &Points<'_>) -> Result<CenterModel> {

@@ -12,9 +12,19 @@ use crate::sampling::{draw, generator};
 use crate::seeding::spread_rows;
 
 /// How a [`Som`] learns.
+///
+/// ```
+/// use isoclime_cluster::{Points, Som, Training};
+///
+/// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+/// let map = Som::new(5, 1).training(Training::Sequential).fit(&points)?;
+/// assert!(map.quantization_error() < 6.0);
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Training {
     /// Each epoch assigns all rows, then sets each unit to the mean of its neighbourhood's rows.
     #[default]

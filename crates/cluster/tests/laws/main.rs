@@ -4,6 +4,7 @@ mod bad_input;
 mod centers;
 mod limits;
 mod linkage;
+mod matrices;
 mod methods;
 mod mixture;
 mod som;
