@@ -91,6 +91,10 @@ impl Som {
     /// The neighbourhood's standard deviation in the first and in the last epoch; it falls
     /// geometrically. The default, from half the longer side to 0.25, ends close to k-means. End
     /// near 1 for a smoother map.
+    ///
+    /// A map may keep a twist of its random start, which shows in its
+    /// [topographic error](SomModel::topographic_error). Batch training is the more prone to that,
+    /// and less so from a wider first radius.
     pub fn radius(mut self, first: f64, last: f64) -> Self {
         self.radius = (first, last);
         self
@@ -140,6 +144,16 @@ impl Som {
     }
 
     /// Trains the map.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(3, 2).epochs(20).fit(&points)?;
+    /// assert_eq!(map.codes().len(), 6);
+    /// assert_eq!(map.units().len(), 100);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the map has no units or over 65,536, there are no epochs, or a radius is not positive.
@@ -233,6 +247,16 @@ impl Clusterer for Som {
 }
 
 /// A trained [`Som`].
+///
+/// ```
+/// use isoclime_cluster::{Points, Som};
+///
+/// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+/// let map = Som::new(5, 1).fit(&points)?;
+/// let middle = map.codes().row(2)[0];
+/// assert!((45.0..55.0).contains(&middle));
+/// # Ok::<(), isoclime_cluster::ClusterError>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct SomModel {
     pub(crate) map: Map,
@@ -250,6 +274,15 @@ impl SomModel {
     }
 
     /// Where each unit lies on the map, across and down.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(2, 2).fit(&points)?;
+    /// assert_eq!(map.positions(), [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     pub fn positions(&self) -> Vec<[f64; 2]> {
         (0..self.map.len()).map(|unit| self.map.position(unit)).collect()
     }
@@ -270,6 +303,15 @@ impl SomModel {
     }
 
     /// The nearest unit to each of some new points.
+    ///
+    /// ```
+    /// use isoclime_cluster::{Points, Som};
+    ///
+    /// let points = Points::from_vec((0..100).map(f64::from).collect(), 1)?;
+    /// let map = Som::new(5, 1).fit(&points)?;
+    /// assert_eq!(map.predict(&Points::from_rows(&[49.5], 1)?)?, [2]);
+    /// # Ok::<(), isoclime_cluster::ClusterError>(())
+    /// ```
     ///
     /// # Errors
     /// If the points have another number of columns.

@@ -1,4 +1,4 @@
-//! Laws on the example grid, from its file to its zones.
+//! The laws that span crates: on the example grid, from its file to its zones.
 
 use isoclime::features::Excerpt;
 use isoclime::prelude::*;
