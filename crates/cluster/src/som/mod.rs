@@ -64,7 +64,7 @@ impl Som {
             map: Map { width, height, lattice: Lattice::default() },
             training: Training::default(),
             epochs: 100,
-            radius: (0.5 * width.max(height) as f64, 0.25),
+            radius: (width.max(height) as f64, 0.25),
             seed: 0,
             kmeans: KMeans::default(),
         }
@@ -89,12 +89,8 @@ impl Som {
     }
 
     /// The neighbourhood's standard deviation in the first and in the last epoch; it falls
-    /// geometrically. The default, from half the longer side to 0.25, ends close to k-means. End
-    /// near 1 for a smoother map.
-    ///
-    /// A map may keep a twist of its random start, which shows in its
-    /// [topographic error](SomModel::topographic_error). Batch training is the more prone to that,
-    /// and less so from a wider first radius.
+    /// geometrically. The default, from the longer side to 0.25, ends close to k-means. End near 1
+    /// for a smoother map. From half the side, one map in ten keeps a twist of its random start.
     pub fn radius(mut self, first: f64, last: f64) -> Self {
         self.radius = (first, last);
         self

@@ -105,26 +105,16 @@ proptest! {
     }
 }
 
-/// How many of 15 maps, each over its own uniform square, end twisted.
-fn twisted_maps(som: &Som) -> usize {
-    let mut twisted = 0;
-    for square in 0..15 {
-        let mut draws = Draws::new(square);
-        let points = Points::from_vec((0..4000).map(|_| draws.uniform()).collect(), 2).unwrap();
-        let model = som.fit(&points).unwrap();
-        // A perfect 6 x 6 grid would leave 0.064.
-        assert!(model.quantization_error() < 0.067, "{som:?}");
-        twisted += usize::from(model.topographic_error() >= 0.03);
-    }
-    twisted
-}
-
-/// A map can keep a twist of its random start: about one in ten that are trained in batches, and
-/// one in a hundred that are trained sequentially. The bounds leave room for chance at those rates.
 #[test]
 fn a_map_unfolds_over_a_square() {
-    for (training, most) in [(Training::Batch, 6), (Training::Sequential, 3)] {
-        let twisted = twisted_maps(&Som::new(6, 6).training(training));
-        assert!(twisted <= most, "{twisted} of 15 maps are twisted under {training:?}");
+    let mut draws = Draws::new(2);
+    let points = Points::from_vec((0..4000).map(|_| draws.uniform()).collect(), 2).unwrap();
+    for training in [Training::Batch, Training::Sequential] {
+        for seed in 0..5 {
+            let model = Som::new(6, 6).training(training).seed(seed).fit(&points).unwrap();
+            // A perfect 6 x 6 grid would leave 0.064.
+            assert!(model.quantization_error() < 0.067, "{training:?}");
+            assert!(model.topographic_error() < 0.03, "{training:?}");
+        }
     }
 }
