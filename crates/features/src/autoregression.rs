@@ -9,6 +9,16 @@ use crate::feature::{ByFeature, Feature};
 const ROUNDING: f64 = 1e-26;
 
 /// What the `phi` features are.
+///
+/// ```
+/// use isoclime_features::{Extractor, Persistence, TimeAxis};
+///
+/// let zigzag: Vec<f64> = (0..100).map(|year| f64::from(year % 2)).collect();
+/// let extractor = Extractor::new().persistence(Persistence::Autocorrelations);
+/// let profile = extractor.profile(TimeAxis::new(1901, 1, 1, 100)?, &zigzag, 0)?;
+/// assert!(profile.feature("phi1") < Some(-0.95) && profile.feature("phi2") > Some(0.95));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]

@@ -30,6 +30,14 @@ impl TimeAxis {
     /// `len` steps from `step` of `year`, with `period` steps to a year. Steps count from 1, as
     /// months do.
     ///
+    /// ```
+    /// use isoclime_features::TimeAxis;
+    ///
+    /// assert_eq!(TimeAxis::new(1991, 1, 1, 30)?.to_string(), "1991 to 2020");
+    /// assert!(TimeAxis::new(1991, 13, 12, 30).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If `period` is outside 1 to 100,000, `step` is outside 1 to `period`, or `len` is outside
     /// 1 to a billion.
@@ -57,12 +65,24 @@ impl TimeAxis {
     }
 
     /// The year of a position, and its step in that year, counted from 1.
+    ///
+    /// ```
+    /// let axis = isoclime_features::TimeAxis::new(1931, 3, 4, 8)?;
+    /// assert_eq!(axis.date(2), (1932, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn date(&self, index: usize) -> (i32, usize) {
         let steps = self.offset + index;
         (self.year + (steps / self.period) as i32, steps % self.period + 1)
     }
 
     /// A position as text: `1931-01` for months, `1931` for years, and otherwise `1931:7`.
+    ///
+    /// ```
+    /// let axis = isoclime_features::TimeAxis::new(1931, 3, 4, 8)?;
+    /// assert_eq!(axis.label(1), "1931:4");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn label(&self, index: usize) -> String {
         match (self.date(index), self.period) {
             ((year, _), 1) => format!("{year:04}"),
@@ -93,6 +113,14 @@ impl TimeAxis {
     }
 
     /// Whether this axis has the steps of another, and starts and ends no further in.
+    ///
+    /// ```
+    /// use isoclime_features::TimeAxis;
+    ///
+    /// let (century, decade) = (TimeAxis::new(1901, 1, 1, 100)?, TimeAxis::new(1991, 1, 1, 10)?);
+    /// assert!(century.covers(decade) && !decade.covers(century));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn covers(&self, other: Self) -> bool {
         let end = |axis: &Self| axis.date(axis.len - 1);
         self.period == other.period && self.date(0) <= other.date(0) && end(self) >= end(&other)

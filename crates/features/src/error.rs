@@ -4,6 +4,15 @@ use isoclime_ssa::SsaError;
 pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why series could not be described. Series count from 0.
+///
+/// ```
+/// use isoclime_features::{Extractor, FeatureError, SeriesSet};
+///
+/// let one_year = SeriesSet::monthly(2001, 1, &[1.0; 12], 1)?;
+/// let error = Extractor::new().extract(&one_year).unwrap_err();
+/// assert!(matches!(error, FeatureError::TooShort { len: 12, needed: 36, .. }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

@@ -10,6 +10,16 @@ use crate::variable::Variable;
 
 /// Some of a source's series over some of its time, read through without a copy. They keep their
 /// ids, names, sites and variables.
+///
+/// ```
+/// use isoclime_features::{Excerpt, SeriesSet, SeriesSource};
+///
+/// let stations = SeriesSet::monthly(2001, 1, &[1.0, 2.0, 3.0, 4.0], 2)?.with_ids(["a", "b"])?;
+/// let part = Excerpt::new(&stations).series(&[1])?.span(1..2)?;
+/// assert_eq!(SeriesSet::collect(&part)?.values(), [4.0]);
+/// assert_eq!(part.id(0).as_deref(), Some("b"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Excerpt<'a> {
     source: &'a dyn SeriesSource,
@@ -28,6 +38,14 @@ impl<'a> Excerpt<'a> {
 
     /// Keeps some series of this view, in the order given.
     ///
+    /// ```
+    /// use isoclime_features::{Excerpt, SeriesSet};
+    ///
+    /// let stations = SeriesSet::monthly(2001, 1, &[1.0, 2.0, 3.0], 3)?;
+    /// assert_eq!(SeriesSet::collect(&Excerpt::new(&stations).series(&[2, 0])?)?.values(), [3.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If one is past the end.
     pub fn series(mut self, series: &[usize]) -> Result<Self> {
@@ -41,6 +59,14 @@ impl<'a> Excerpt<'a> {
 
     /// Keeps some positions of this view's axis.
     ///
+    /// ```
+    /// use isoclime_features::{Excerpt, SeriesSet, SeriesSource};
+    ///
+    /// let year = SeriesSet::monthly(2001, 1, &[0.0; 12], 1)?;
+    /// assert_eq!(Excerpt::new(&year).span(5..8)?.axis().to_string(), "2001-06 to 2001-08");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If none of them lies on the axis.
     pub fn span(mut self, span: Range<usize>) -> Result<Self> {
@@ -53,6 +79,14 @@ impl<'a> Excerpt<'a> {
     }
 
     /// The first and the second half, cut after a whole number of years. The first takes an odd year.
+    ///
+    /// ```
+    /// use isoclime_features::{Excerpt, SeriesSet, SeriesSource};
+    ///
+    /// let five_years = SeriesSet::monthly(2001, 1, &[0.0; 60], 1)?;
+    /// assert_eq!(Excerpt::new(&five_years).halves()?.map(|half| half.axis().len()), [36, 24]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the view is under two years long.

@@ -28,6 +28,17 @@ fn is_empty(values: &[f64]) -> bool {
 impl Extractor {
     /// Computes the features. The result has no rows if no series is usable.
     ///
+    /// ```
+    /// use isoclime_features::{Extractor, SeriesSet};
+    ///
+    /// // Four years at two stations, the second 10 degrees warmer.
+    /// let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// let features = Extractor::new().extract(&stations)?;
+    /// assert!((features.row(1)[0] - features.row(0)[0] - 10.0).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`excerpt`](Self::excerpt), or if two variables have one name.
     pub fn extract(&self, source: &dyn SeriesSource) -> Result<Features> {
@@ -35,6 +46,16 @@ impl Extractor {
     }
 
     /// As [`extract`](Self::extract), calling `progress(done, total)` after each block.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// let cancel = |_done, _total| std::ops::ControlFlow::Break(());
+    /// let error = Extractor::new().extract_with_progress(&stations, cancel).unwrap_err();
+    /// assert_eq!(error.to_string(), "cancelled");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`extract`](Self::extract), or if `progress` breaks.

@@ -17,6 +17,16 @@ use crate::variable::Variable;
 /// Computes [`Features`], in parallel and a block of series at a time. A series' features depend on
 /// that series and the analysis period alone.
 ///
+/// ```
+/// use isoclime_features::{Extractor, SeriesSet};
+///
+/// let values: Vec<f64> = (0..960).map(|month| f64::from(month % 12)).collect();
+/// let station = SeriesSet::monthly(1941, 1, &values, 1)?;
+/// let features = Extractor::new().years(1961..=1990).extract(&station)?;
+/// assert_eq!(features.axis().to_string(), "1961-01 to 1990-12");
+/// # Ok::<(), isoclime_features::FeatureError>(())
+/// ```
+///
 /// # Gaps
 ///
 /// Leading and trailing gaps are trimmed. Inner gaps start from a fitted line and two harmonics.
@@ -205,6 +215,16 @@ impl Extractor {
 
     /// The source as it is analysed: over the analysis period, and shifted if that was asked for.
     ///
+    /// ```
+    /// use isoclime_features::{Extractor, SeriesSet, SeriesSource};
+    ///
+    /// let mut values: Vec<f64> = (0..120).map(|month| f64::from(month % 12)).collect();
+    /// values[..24].fill(f64::NAN);
+    /// let station = SeriesSet::monthly(2001, 1, &values, 1)?;
+    /// assert_eq!(Extractor::new().excerpt(&station)?.axis().to_string(), "2003-01 to 2010-12");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the period is under three years, a setting is out of range, a value is infinite, the
     /// source fails, or coordinates are needed and missing.
@@ -237,6 +257,17 @@ impl Extractor {
 
     /// Describes one series in full, whatever its coverage. `variable` matters only for
     /// [`non_negative`](Self::non_negative).
+    ///
+    /// ```
+    /// use isoclime_features::{Extractor, TimeAxis};
+    ///
+    /// // Thirty years that peak in July, and warm by 0.3 a decade.
+    /// let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// assert_eq!(profile.peak_step(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the series does not fit the axis, holds an infinite value, or spans under three years.
@@ -271,6 +302,16 @@ impl Extractor {
 impl Features {
     /// The extractor that describes other series as these were, over the same period. For a table
     /// that a user built it has the default settings.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// # let features = Extractor::new().extract(&stations)?;
+    /// // `features` describes two stations, the second 10 degrees warmer.
+    /// assert_eq!(features.extractor().extract(&stations)?.values(), features.values());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn extractor(&self) -> Extractor {
         Extractor::repeating(self.extraction().copied(), self.variables(), self.axis())
     }

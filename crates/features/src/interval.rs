@@ -38,6 +38,16 @@ impl Trend {
     pub const CLIMATE_YEARS: usize = 30;
 
     /// The trend of the means of complete calendar years, if there are three or more.
+    ///
+    /// ```
+    /// use isoclime_features::{TimeAxis, Trend};
+    ///
+    /// // Only the first half of each year warms.
+    /// let axis = TimeAxis::new(2001, 1, 2, 8)?;
+    /// let series = [0.0, 5.0, 1.0, 5.0, 2.0, 5.0, 3.0, 5.0];
+    /// assert!((Trend::of_annual_means(axis, &series).unwrap().per_decade - 5.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of_annual_means(axis: TimeAxis, series: &[f64]) -> Option<Self> {
         let annual_mean = |year| match series.get(year) {
             Some::<&[f64]>(values) if values.len() == axis.period() => mean(values),
@@ -47,6 +57,16 @@ impl Trend {
     }
 
     /// The trend of one step (month) of the year, counted from 1, if it has three or more values.
+    ///
+    /// ```
+    /// use isoclime_features::{TimeAxis, Trend};
+    ///
+    /// // Only the first half of each year warms.
+    /// let axis = TimeAxis::new(2001, 1, 2, 8)?;
+    /// let series = [0.0, 5.0, 1.0, 5.0, 2.0, 5.0, 3.0, 5.0];
+    /// assert!((Trend::of_step(axis, &series, 1).unwrap().per_decade - 10.0).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of_step(axis: TimeAxis, series: &[f64], step: usize) -> Option<Self> {
         let step = step.checked_sub(1).filter(|&step| step < axis.period())?;
         Self::fit(axis.positions_of(step).filter_map(|i| series.get(i).copied()))
@@ -54,6 +74,15 @@ impl Trend {
 
     /// The trend of `first` minus `second`. Weather that both share cancels, so the interval is
     /// much tighter than either one's own.
+    ///
+    /// ```
+    /// use isoclime_features::{TimeAxis, Trend};
+    ///
+    /// let axis = TimeAxis::new(2001, 1, 1, 4)?;
+    /// let faster = Trend::of_difference(axis, &[3.0, -1.0, 6.0, 3.0], &[3.0, -2.0, 4.0, 0.0]).unwrap();
+    /// assert!((faster.per_decade - 10.0).abs() < 1e-12 && faster.is_significant());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of_difference(axis: TimeAxis, first: &[f64], second: &[f64]) -> Option<Self> {
         Self::of_annual_means(axis, &difference(first, second))
     }

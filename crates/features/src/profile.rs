@@ -8,6 +8,17 @@ use crate::normals::normals;
 
 /// A series with its parts, features, normals and trends, from
 /// [`Extractor::profile`](crate::Extractor::profile).
+///
+/// ```
+/// use isoclime_features::{Extractor, TimeAxis};
+///
+/// // Thirty years that peak in July, and warm by 0.3 a decade.
+/// let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+/// let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+/// let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+/// assert!(profile.trend.is_some_and(|trend| trend.years == 30 && trend.is_significant()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -47,6 +58,16 @@ impl Profile {
     }
 
     /// One of the features by name, such as `"c1"`, if this period has it.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, TimeAxis};
+    /// # let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// # let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// # let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// // `profile` is of 12 degrees, a swing of 8 that peaks in July, and 0.3 more a decade.
+    /// assert!((profile.feature("beta").unwrap() * 120.0 - 0.3).abs() < 0.01);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn feature(&self, name: &str) -> Option<f64> {
         self.named_features().find(|(own, _)| *own == name).map(|(_, value)| value)
     }
@@ -57,11 +78,31 @@ impl Profile {
     }
 
     /// The mean of the normals.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, TimeAxis};
+    /// # let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// # let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// # let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// // `profile` is of 12 degrees, a swing of 8 that peaks in July, and 0.3 more a decade.
+    /// assert!((profile.mean() - 12.45).abs() < 0.01);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn mean(&self) -> f64 {
         self.normals.iter().map(|normal| normal / self.normals.len() as f64).sum()
     }
 
     /// The highest normal minus the lowest.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, TimeAxis};
+    /// # let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// # let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// # let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// // `profile` is of 12 degrees, a swing of 8 that peaks in July, and 0.3 more a decade.
+    /// assert!((profile.annual_range() - 16.0).abs() < 0.02);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn annual_range(&self) -> f64 {
         self.highest_normal() - self.normals.iter().copied().fold(f64::INFINITY, f64::min)
     }
@@ -71,12 +112,32 @@ impl Profile {
     }
 
     /// The step (month) with the highest normal, counted from 1.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, TimeAxis};
+    /// # let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// # let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// # let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// // `profile` is of 12 degrees, a swing of 8 that peaks in July, and 0.3 more a decade.
+    /// assert_eq!(profile.peak_step(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peak_step(&self) -> usize {
         let highest = self.highest_normal();
         1 + self.normals.iter().position(|&normal| normal == highest).unwrap_or(0)
     }
 
     /// The change in ten years: that of [`trend`](Self::trend), or failing that ten years of `beta`.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, TimeAxis};
+    /// # let season = |t: f64| -8.0 * (t * std::f64::consts::TAU / 12.0).cos();
+    /// # let series: Vec<f64> = (0..360).map(f64::from).map(|t| 12.0 + t / 400.0 + season(t)).collect();
+    /// # let profile = Extractor::new().profile(TimeAxis::new(1991, 1, 12, 360)?, &series, 0)?;
+    /// // `profile` is of 12 degrees, a swing of 8 that peaks in July, and 0.3 more a decade.
+    /// assert!((profile.trend_per_decade() - 0.3).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn trend_per_decade(&self) -> f64 {
         let beta = self.feature(Feature::Beta.name()).unwrap_or(f64::NAN);
         self.trend.map_or(beta * 10.0 * self.axis.period() as f64, |trend| trend.per_decade)

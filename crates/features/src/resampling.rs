@@ -18,6 +18,16 @@ use crate::variable::Variable;
 /// Each series keeps its normals, its linear trend and its gaps. What is left comes from other
 /// years, the same for all series, so that weather stays correlated in space. Blocks are about the
 /// cube root of the number of years long.
+///
+/// ```
+/// use isoclime_features::{Resampled, SeriesSet};
+///
+/// let values: Vec<f64> = (0..360).map(|t| 15.0 + f64::from(t * t).sin()).collect();
+/// let drawn = SeriesSet::collect(&Resampled::new(&SeriesSet::monthly(1991, 1, &values, 1)?, 7, 0))?;
+/// assert_ne!(drawn.values(), values);
+/// assert!((drawn.values().iter().sum::<f64>() / 360.0 - 15.0).abs() < 0.2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Resampled<'a> {
     source: &'a dyn SeriesSource,

@@ -39,6 +39,14 @@ pub struct SeriesSet<'a> {
 impl<'a> SeriesSet<'a> {
     /// Series on any axis. The values may be borrowed or owned.
     ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SeriesSource, TimeAxis};
+    ///
+    /// let seasons = TimeAxis::new(2001, 1, 4, 8)?;
+    /// assert_eq!(SeriesSet::new(seasons, vec![0.0; 24])?.count(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the values do not make one or more whole series.
     pub fn new(axis: TimeAxis, values: impl Into<Cow<'a, [f64]>>) -> Result<Self> {
@@ -50,6 +58,13 @@ impl<'a> SeriesSet<'a> {
     }
 
     /// Borrows `count` monthly series that start in `month` (1 to 12) of `year`.
+    ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SeriesSource};
+    ///
+    /// assert_eq!(SeriesSet::monthly(2001, 11, &[0.0; 6], 2)?.axis().to_string(), "2001-11 to 2002-01");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the values do not make `count` series of equal length, or there is no such month.
@@ -63,6 +78,16 @@ impl<'a> SeriesSet<'a> {
     /// Copies a matrix of faer, nalgebra or ndarray that has a series in each row. A set is such a
     /// [`Matrix`] itself.
     ///
+    /// ```
+    /// use isoclime_features::{Matrix, SeriesSet, TimeAxis, nalgebra::DMatrix};
+    ///
+    /// let matrix = DMatrix::from_row_slice(2, 2, &[1.0, 2.0, 3.0, 4.0]);
+    /// let set = SeriesSet::from_matrix(TimeAxis::new(2001, 1, 1, 2)?, &matrix)?;
+    /// assert_eq!(set.values(), [1.0, 2.0, 3.0, 4.0]);
+    /// assert_eq!(set.to_nalgebra(), matrix);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the matrix has no rows, or not one column for each step of the axis.
     pub fn from_matrix(axis: TimeAxis, matrix: &impl Matrix) -> Result<Self> {
@@ -73,6 +98,14 @@ impl<'a> SeriesSet<'a> {
     }
 
     /// Copies all that a source holds.
+    ///
+    /// ```
+    /// use isoclime_features::{Excerpt, SeriesSet};
+    ///
+    /// let station = SeriesSet::monthly(2001, 1, &[1.0, 2.0, 3.0], 1)?;
+    /// assert_eq!(SeriesSet::collect(&Excerpt::new(&station).span(0..2)?)?.values(), [1.0, 2.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the source fails or is empty.
@@ -94,6 +127,15 @@ impl<'a> SeriesSet<'a> {
 
     /// Says what is measured. With several variables, that many series in a row are one place.
     ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SeriesSource, Variable};
+    ///
+    /// let variables = [Variable::new("tmax"), Variable::new("rain").as_amount()];
+    /// let stations = SeriesSet::monthly(2001, 1, &[0.0; 72], 6)?.measuring(variables)?;
+    /// assert!(stations.count() == 3 && stations.variable(1).amount);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the series do not divide into such groups, or no longer match their ids or sites.
     pub fn measuring(mut self, variables: impl Into<Vec<Variable>>) -> Result<Self> {
@@ -103,6 +145,13 @@ impl<'a> SeriesSet<'a> {
     }
 
     /// As [`measuring`](Self::measuring), for variables that need no description.
+    ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SeriesSource};
+    ///
+    /// assert_eq!(SeriesSet::monthly(2001, 1, &[0.0; 72], 6)?.with_variables(2)?.count(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`measuring`](Self::measuring).
@@ -114,6 +163,14 @@ impl<'a> SeriesSet<'a> {
 
     /// Gives each series an id.
     ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SeriesSource};
+    ///
+    /// let stations = SeriesSet::monthly(2001, 1, &[0.0; 24], 2)?.with_ids(["0076", "2331"])?;
+    /// assert_eq!(stations.id(0).as_deref(), Some("0076"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is not one id for each series.
     pub fn with_ids(self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
@@ -121,6 +178,15 @@ impl<'a> SeriesSet<'a> {
     }
 
     /// Says where the series lie.
+    ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, Sites};
+    ///
+    /// let two = SeriesSet::monthly(2001, 1, &[0.0; 24], 2)?;
+    /// assert!(two.clone().with_sites(Sites::grid(&[40.0], &[-4.0, -3.0])?).is_ok());
+    /// assert!(two.with_sites(Sites::stations(vec![[-3.7, 42.3]])?).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one site for each series.

@@ -49,6 +49,17 @@ pub struct SsaStudy {
 }
 
 /// The result of an [`SsaStudy`].
+///
+/// ```
+/// use isoclime_features::{SeriesSet, SsaStudy};
+///
+/// let month = |t: i32| 15.0 + 8.0 * (f64::from(t) * 0.5236).sin() + f64::from(t * t).sin();
+/// let mut values: Vec<f64> = (0..240).map(month).collect();
+/// values[99] = f64::NAN;
+/// let studied = SsaStudy::new().fit(&SeriesSet::monthly(2001, 1, &values, 1)?, 0)?;
+/// assert!(studied.observed[99].is_nan() && (studied.filled[99] - 23.0).abs() < 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -125,6 +136,17 @@ impl SsaStudy {
 
     /// Studies one series of a source that has one variable.
     ///
+    /// ```
+    /// use isoclime_features::{SeriesSet, SsaStudy};
+    ///
+    /// let month = |t: i32| 15.0 + 8.0 * (f64::from(t) * 0.5236).sin() + f64::from(t * t).sin();
+    /// let mut values: Vec<f64> = (0..240).map(month).collect();
+    /// values[99] = f64::NAN;
+    /// let studied = SsaStudy::new().fit(&SeriesSet::monthly(2001, 1, &values, 1)?, 0)?;
+    /// assert_eq!(studied.name, "value at 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there are several variables, there is no such series or it has no values, the signal
     /// reaches past the rank, or as [`Ssa::decompose`] and [`Bootstrap::forecast`].
@@ -192,6 +214,17 @@ impl SsaStudy {
 
 impl StudiedSeries {
     /// Tests what the signal leaves against red noise, at up to 120 frequencies.
+    ///
+    /// ```
+    /// # use isoclime_features::{SeriesSet, SsaStudy};
+    /// # let month = |t: i32| 15.0 + 8.0 * (f64::from(t) * 0.5236).sin() + f64::from(t * t).sin();
+    /// # let mut values: Vec<f64> = (0..240).map(month).collect();
+    /// # values[99] = f64::NAN;
+    /// # let studied = SsaStudy::new().fit(&SeriesSet::monthly(2001, 1, &values, 1)?, 0)?;
+    /// let modes = studied.red_noise_test()?.modes;
+    /// assert!(modes.iter().filter(|mode| mode.is_significant()).count() < modes.len() / 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`MonteCarlo::test`].

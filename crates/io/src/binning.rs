@@ -12,6 +12,16 @@ const MEAN_MONTH: f64 = 30.436_875 * DAY as f64;
 const MOST_STEPS: i64 = 10_000_000;
 
 /// The step of the series that are read.
+///
+/// ```
+/// use isoclime_io::{Reader, Step};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stations.csv");
+/// std::fs::write(&path, "date,tmax\n2001-01-01,3\n2001-01-02,5\n2001-01-03,4\n")?;
+/// assert_eq!(Reader::new().step(Step::Day).read(&[path])?.series(0)?, [3.0, 5.0, 4.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
@@ -24,6 +34,17 @@ pub enum Step {
 }
 
 /// What to do with different values for one date.
+///
+/// ```
+/// use isoclime_io::{Duplicates, Reader};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stations.csv");
+/// std::fs::write(&path, "date,tmax\n2001-01,3\n2001-02,5\n2001-02,7\n")?;
+/// assert!(Reader::new().read(&[&path]).is_err());
+/// assert_eq!(Reader::new().duplicates(Duplicates::Last).read(&[path])?.series(0)?, [3.0, 7.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Duplicates {

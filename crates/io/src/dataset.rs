@@ -16,6 +16,16 @@ pub(crate) enum Values {
 }
 
 /// What a [`Reader`](crate::Reader) found: series on one time axis, and how they were understood.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stations.csv");
+/// std::fs::write(&path, "id,name,year,Tmax (°C)\n7,Vigo,2001,18\n7,Vigo,2002,19\n")?;
+/// let data = isoclime_io::Reader::new().read(&[path])?;
+/// assert_eq!((&*data.id(0), data.name(0)), ("7", Some("Vigo")));
+/// assert_eq!(data.variables()[0].unit, "°C");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Dataset {
     pub(crate) layout: String,
     pub(crate) variables: Vec<Variable>,
@@ -68,6 +78,15 @@ impl Dataset {
     }
 
     /// The series with this id or name.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("stations.csv");
+    /// std::fs::write(&path, "id,name,year,Tmax (°C)\n7,Vigo,2001,18\n7,Vigo,2002,19\n")?;
+    /// let data = isoclime_io::Reader::new().read(&[path])?;
+    /// assert_eq!([data.find("7"), data.find("VIGO"), data.find("Lugo")], [Some(0), Some(0), None]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn find(&self, id: &str) -> Option<usize> {
         let named = |series: &usize| {
             self.name(*series).is_some_and(|name| name.to_lowercase() == id.to_lowercase())
@@ -78,6 +97,15 @@ impl Dataset {
     }
 
     /// The values of one series, one variable after another.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("stations.csv");
+    /// std::fs::write(&path, "id,name,year,Tmax (°C)\n7,Vigo,2001,18\n7,Vigo,2002,19\n")?;
+    /// let data = isoclime_io::Reader::new().read(&[path])?;
+    /// assert_eq!(data.series(0)?, [18.0, 19.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such series, or the temporary file cannot be read.
@@ -91,6 +119,15 @@ impl Dataset {
     }
 
     /// The position of a variable, whatever the case and punctuation of its name.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("stations.csv");
+    /// std::fs::write(&path, "id,name,year,Tmax (°C)\n7,Vigo,2001,18\n7,Vigo,2002,19\n")?;
+    /// let data = isoclime_io::Reader::new().read(&[path])?;
+    /// assert_eq!(data.variable_position("t.max"), Some(0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn variable_position(&self, name: &str) -> Option<usize> {
         self.variables.iter().position(|variable| key(&variable.name) == key(name))
     }

@@ -2,6 +2,11 @@ use std::path::Path;
 
 /// Why a file could not be read or written. A `place` is a file, with its line and column or its
 /// variable where there is one.
+///
+/// ```
+/// let error = isoclime_io::Reader::new().read(&["absent.nc"]).unwrap_err();
+/// assert!(matches!(error, isoclime_io::IoError::System { place, .. } if place == "absent.nc"));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

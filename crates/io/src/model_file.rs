@@ -10,11 +10,45 @@ use crate::error::{Result, content, system};
 const MOST_BYTES: u64 = 64 << 20;
 
 /// A model as the text of `model.json`. Its numbers read back to the same bits.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// assert!(isoclime_io::model_json(zones.model()).starts_with("{\n  \"format\": 1,"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn model_json(model: &ZoneModel) -> String {
     serde_json::to_string_pretty(model).expect("a model holds only numbers and text") + "\n"
 }
 
 /// Reads a `model.json` of this version or any earlier one.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("model.json");
+/// std::fs::write(&path, isoclime_io::model_json(zones.model()))?;
+/// assert_eq!(&isoclime_io::read_model(&path)?, zones.model());
+///
+/// std::fs::write(&path, r#"{"zones": "of another shape", "format": 99}"#)?;
+/// assert!(isoclime_io::read_model(&path).unwrap_err().to_string().contains("has format 99"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the file is missing, no model, damaged, or of a newer format.

@@ -65,6 +65,15 @@ impl OutputFolder {
     /// Checks, before the work starts, that files of these names could be written, and
     /// [supersedes](Self::supersede) them.
     ///
+    /// ```
+    /// let root = tempfile::tempdir()?;
+    /// let mut folder = isoclime_io::OutputFolder::new(root.path());
+    /// std::fs::write(root.path().join("map.svg"), "my own drawing")?;
+    /// assert!(folder.claim(&["zones.csv"], &["input.nc"]).is_ok());
+    /// assert!(folder.claim(&["*.svg"], &["input.nc"]).unwrap_err().to_string().contains("map.svg"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If one is there already, and is one of the `inputs` or not as an earlier run left it.
     pub fn claim(&mut self, names: &[impl AsRef<str>], inputs: &[impl AsRef<Path>]) -> Result<()> {
@@ -79,6 +88,15 @@ impl OutputFolder {
 
     /// Writes every file under a temporary name, and only then gives each its own. `interrupted` is
     /// asked before that last step.
+    ///
+    /// ```
+    /// let root = tempfile::tempdir()?;
+    /// let mut folder = isoclime_io::OutputFolder::new(root.path());
+    /// folder.add("zones.csv", "id,zone\n");
+    /// assert!(folder.write(&["input.nc"], || true).is_err());
+    /// assert_eq!(root.path().read_dir()?.count(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`claim`](Self::claim), or if a file cannot be written or `interrupted` says so. The

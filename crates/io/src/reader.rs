@@ -15,7 +15,7 @@ use crate::table::{DateOrder, DecimalMark};
 /// The most values that series may hold in all: 160 GB as a temporary file.
 pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
 
-/// Reads NetCDF files and tables. The [crate's front page](crate) has an example.
+/// Reads NetCDF files and tables.
 ///
 /// - **NetCDF**, classic or 4: grids and stations, in any order of dimensions and any CF calendar,
 ///   packed or not, with the record in one file or many.
@@ -23,6 +23,15 @@ pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
 ///   an observation a row, or a year a row; in one file or one for each station.
 ///
 /// Data finer than months is averaged to months.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stations.csv");
+/// std::fs::write(&path, "year,tmax,rain\n2001,18,900\n2002,19,750\n")?;
+/// let data = isoclime_io::Reader::new().variables(&["rain"]).sums(&["rain"]).read(&[path])?;
+/// assert!(data.variables()[0].amount && data.series(0)? == [900.0, 750.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Reader {
@@ -163,6 +172,14 @@ impl Reader {
 
     /// Reads series from one or more files of one kind.
     ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("stations.csv");
+    /// std::fs::write(&path, "year,Burgos,Vigo\n2001,16,18\n2002,17,19\n")?;
+    /// assert_eq!(isoclime_io::Reader::new().read(&[path])?.id(1), "Vigo");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If a file is missing, damaged, ambiguous or over a limit, or holds an infinite value.
     pub fn read(&self, paths: &[impl AsRef<Path>]) -> Result<Dataset> {
@@ -170,6 +187,16 @@ impl Reader {
     }
 
     /// As [`read`](Self::read), calling `progress(done, total)` as a NetCDF variable is read.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("stations.csv");
+    /// std::fs::write(&path, "year,Burgos,Vigo\n2001,16,18\n2002,17,19\n")?;
+    /// let show = |done, total| std::ops::ControlFlow::Continue(eprintln!("{done} of {total}"));
+    /// let data = isoclime_io::Reader::new().read_with_progress(&[path], show)?;
+    /// assert_eq!(data.series(1)?, [18.0, 19.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`read`](Self::read), or if `progress` breaks.
@@ -221,6 +248,15 @@ impl Reader {
     }
 
     /// Reads plain rows from one or more tables with the same columns.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.header(), ["station", "tmax", "sun"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If a file is missing, damaged, over a limit or has other columns than the first.

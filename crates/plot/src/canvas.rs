@@ -13,6 +13,14 @@ pub(crate) const PLOT_WIDTH: f64 = WIDTH - LEFT - 18.0;
 pub(crate) const CHARACTER: f64 = 7.4;
 
 /// A finished figure. It displays as its SVG.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let figure = isoclime_plot::singular_values(&ssa);
+/// assert!(figure.svg().starts_with("<svg") && figure.to_string() == figure.svg());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Figure {
     title: String,

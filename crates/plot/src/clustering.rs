@@ -27,6 +27,14 @@ fn finish(title: &str, panel: Panel, labels: &[usize], noun: &str) -> Figure {
 /// The points, or an even 5,000 of them, on their first two principal components. `noun` is what
 /// the legend calls a group, such as `Zone`.
 ///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0, 11.0], 1)?;
+/// assert!(isoclime_plot::clusters(&points, &[0, 0, 1, 1], "Zone")?.svg().contains("Zone 2"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If there is not one label for each row.
 pub fn clusters(points: &Points<'_>, labels: &[usize], noun: &str) -> Result<Figure, PlotError> {
@@ -58,6 +66,16 @@ pub fn clusters(points: &Points<'_>, labels: &[usize], noun: &str) -> Result<Fig
 }
 
 /// The silhouette widths of each cluster, from the widest, with their mean as a line.
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0, 11.0], 1)?;
+/// let widths = silhouette(&points, &[0, 0, 1, 1], Euclidean)?;
+/// let figure = isoclime_plot::silhouette(&widths, &[0, 0, 1, 1], "Zone")?;
+/// assert_eq!(figure.title(), "Silhouette, mean 0.84");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If there is not one label for each width.
@@ -100,6 +118,15 @@ pub fn silhouette(
 }
 
 /// The top of a tree, with 30 leaves that show how many rows they hold. `method` ends the title.
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0, 11.0], 1)?;
+/// let figure = isoclime_plot::dendrogram(&Agglomerative::ward().fit(&points)?, "Ward");
+/// assert_eq!(figure.title(), "Dendrogram, Ward");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn dendrogram(tree: &Dendrogram, method: &str) -> Figure {
     let top = tree.collapse(30);
     let (order, sizes, merges) = (top.tree.leaf_order(), top.leaves.sizes(), top.tree.merges());
@@ -120,6 +147,13 @@ pub fn dendrogram(tree: &Dendrogram, method: &str) -> Figure {
 
 /// The percentage of each group's rows in each cluster, for the first 40 groups. `groups` names
 /// the rows of the table.
+///
+/// ```
+/// let table = isoclime::validity::Contingency::new(&[0, 0, 1, 1], &[0, 1, 1, 1])?;
+/// let figure = isoclime_plot::allocation(&table, &["Burgos", "Vigo"], "Days")?;
+/// assert!(figure.svg().contains("Vigo"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If there is not one name for each row of the table.
@@ -163,6 +197,15 @@ pub fn allocation(
 }
 
 /// The silhouette, the inertia and the gap against k, each with its own choice marked.
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[0.0, 2.0, 10.0, 11.0], 1)?;
+/// let choice = KSelection::new(2..=3).fit(&points, &HkMeans::default())?;
+/// assert_eq!(isoclime_plot::k_curves(&choice, "Choosing k").title(), "Choosing k");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn k_curves(choice: &KChoice, title: &str) -> Figure {
     let gap = choice.gap().map_or(&[][..], |curve| curve.points());
     let curves = [

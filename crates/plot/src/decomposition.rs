@@ -10,6 +10,14 @@ use crate::panel::Panel;
 use crate::series::{Quantity, dated, series_panel};
 
 /// The singular values, on a logarithmic scale. A cycle shows as a step of two.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let figure = isoclime_plot::singular_values(&ssa);
+/// assert_eq!(figure.title(), "Singular values, window 60");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn singular_values(decomposition: &Decomposition) -> Figure {
     let points: Vec<[f64; 2]> = decomposition
         .singular_values()
@@ -39,6 +47,14 @@ fn small_panel(xs: &[f64], ys: &[f64], width: f64, height: f64, heading: String)
 }
 
 /// The first `count` eigenvectors against their lag, each with its contribution.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let figure = isoclime_plot::eigenvectors(&ssa, 3);
+/// assert_eq!(figure.title(), "Eigenvectors against lag, 0 to 59");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn eigenvectors(decomposition: &Decomposition, count: usize) -> Figure {
     let lags: Vec<f64> = (0..decomposition.trajectory().window()).map(|lag| lag as f64).collect();
     let panel = |(i, share): (usize, f64)| {
@@ -59,6 +75,14 @@ pub fn eigenvectors(decomposition: &Decomposition, count: usize) -> Figure {
 }
 
 /// Each of the first `count` eigenvectors against the next. A cycle's pair draws a polygon.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let figure = isoclime_plot::eigenvector_pairs(&ssa, 2);
+/// assert_eq!(figure.title(), "Pairs of eigenvectors");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn eigenvector_pairs(decomposition: &Decomposition, count: usize) -> Figure {
     let first = |i: usize| vector(decomposition, i).into_iter().take(2000).collect::<Vec<_>>();
     let panel = |i: usize| {
@@ -70,6 +94,16 @@ pub fn eigenvector_pairs(decomposition: &Decomposition, count: usize) -> Figure 
 }
 
 /// The series of each of the first `count` eigentriples. Of several channels it shows the first.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let axis = isoclime::features::TimeAxis::new(2001, 1, 12, 120)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::elementary_components(&ssa, 3, axis, quantity);
+/// assert_eq!(figure.title(), "Elementary components (°C)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn elementary_components(
     decomposition: &Decomposition,
     count: usize,
@@ -90,6 +124,14 @@ pub fn elementary_components(
 }
 
 /// The sizes of the w-correlations between the first 50 elementary components.
+///
+/// ```
+/// let series: Vec<f64> = (0..120).map(|t| 15.0 + (f64::from(t) * 0.5236).sin()).collect();
+/// let ssa = isoclime::ssa::Ssa::new(60).rank(3).decompose(&series)?;
+/// let figure = isoclime_plot::w_correlations(&ssa);
+/// assert_eq!(figure.title(), "W-correlations");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn w_correlations(decomposition: &Decomposition) -> Figure {
     let (w, shades, size) =
         (decomposition.w_correlations(), Shades::blues(1.0), decomposition.rank().min(50));

@@ -18,7 +18,22 @@ const FINENESS: f64 = 2.5;
 const MOST_LABELS: usize = 12;
 
 /// Maps of the series at some sites, with coastlines, in a plate carrée that has true proportions
-/// at its middle latitude. The [crate's front page](crate) has an example.
+/// at its middle latitude.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let map = isoclime_plot::Map::new(grid.sites().unwrap());
+/// assert!(map.zones(&zones)?.svg().contains("Longitude"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct Map<'a> {
@@ -42,6 +57,21 @@ impl<'a> Map<'a> {
 
     /// The zones.
     ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let map = isoclime_plot::Map::new(&sites);
+    /// assert!(map.zones(&zones)?.svg().contains("Zone 2 (2)"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the zones are not of these sites, or none has coordinates.
     pub fn zones(&self, zones: &Zones) -> Result<Figure, PlotError> {
@@ -55,6 +85,21 @@ impl<'a> Map<'a> {
     }
 
     /// One column of the features. `label` names it, with its unit.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let map = isoclime_plot::Map::new(&sites);
+    /// assert_eq!(map.feature(zones.features(), 0, "mu (°C)")?.title(), "Feature mu (°C)");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`zones`](Self::zones), or if there is no such column.
@@ -79,6 +124,21 @@ impl<'a> Map<'a> {
 
     /// Each series' confidence in its zone.
     ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).stability(3).fit(&grid)?;
+    /// let map = isoclime_plot::Map::new(&sites);
+    /// assert_eq!(map.confidence(&zones)?.title(), "Confidence");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`zones`](Self::zones), or if stability was not measured.
     pub fn confidence(&self, zones: &Zones) -> Result<Figure, PlotError> {
@@ -93,6 +153,21 @@ impl<'a> Map<'a> {
     }
 
     /// Which series were complete, filled or left out.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let map = isoclime_plot::Map::new(&sites);
+    /// assert!(map.left_out(zones.features())?.svg().contains("Gaps filled (1)"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`zones`](Self::zones).

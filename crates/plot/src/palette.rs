@@ -12,6 +12,10 @@ pub(crate) const GREY: Rgb = [0xb4, 0xb4, 0xb4];
 pub(crate) type Rgb = [u8; 3];
 
 /// The red, green and blue of a zone or cluster, counted from 0.
+///
+/// ```
+/// assert!((1..100).all(|zone| isoclime_plot::color(zone) != isoclime_plot::color(0)));
+/// ```
 pub fn color(zone: usize) -> [u8; 3] {
     let beyond = || colorous::CIVIDIS.eval_continuous((zone as f64 * 0.618).fract()).as_array();
     DISTINCT.get(zone).map_or_else(beyond, |packed| [16, 8, 0].map(|shift| (packed >> shift) as u8))

@@ -9,6 +9,11 @@ use crate::palette::{GREY, INK, color};
 use crate::panel::Panel;
 
 /// What a series measures, for titles and axes.
+///
+/// ```
+/// let variable = isoclime::features::Variable::new("tmax").with_unit("degC");
+/// assert_eq!(isoclime_plot::Quantity::from(&variable).unit, "°C");
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Quantity<'a> {
     /// Such as `tmax`, or `tmax at Burgos`.
@@ -72,6 +77,22 @@ pub(crate) fn series_panel(
 }
 
 /// A series with its trend, and below them its season and its residual.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::components(zones.get(0).unwrap().profile(), quantity);
+/// assert_eq!(figure.title(), "Trend, season and residual of tmax");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn components(profile: &Profile, quantity: Quantity<'_>) -> Figure {
     let (mut canvas, axis, parts) = (
         Canvas::new(format!("Trend, season and residual of {}", quantity.name)),
@@ -113,6 +134,22 @@ fn spectrum_panel(
 }
 
 /// Power against frequency, on a logarithmic scale. `period` is the number of steps to a year.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::periodogram(&Periodogram::new(&studied.filled)?, 12, quantity);
+/// assert_eq!(figure.title(), "Periodogram of tmax");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn periodogram(periodogram: &Periodogram, period: usize, quantity: Quantity<'_>) -> Figure {
     let (frequencies, powers) =
         (periodogram.frequencies().iter().copied(), periodogram.power().iter().copied());
@@ -139,6 +176,22 @@ pub fn periodogram(periodogram: &Periodogram, period: usize, quantity: Quantity<
 }
 
 /// Each frequency's power beside the threshold of red noise. `period` is the number of steps to a year.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::red_noise(&studied.red_noise_test()?, 12, quantity);
+/// assert_eq!(figure.title(), "Red-noise test of tmax");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn red_noise(test: &RedNoiseTest, period: usize, quantity: Quantity<'_>) -> Figure {
     let modes = || test.modes.iter();
     let mut panel = spectrum_panel(
@@ -172,6 +225,23 @@ pub fn red_noise(test: &RedNoiseTest, period: usize, quantity: Quantity<'_>) -> 
 }
 
 /// The end of a series, and its forecast with both intervals.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let next = studied.forecast.as_ref().unwrap();
+/// let figure = isoclime_plot::forecast(studied.axis, &studied.observed, next, quantity);
+/// assert_eq!(figure.title(), "Forecast of tmax");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn forecast(
     axis: TimeAxis,
     series: &[f64],

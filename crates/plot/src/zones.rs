@@ -48,6 +48,22 @@ fn finish(title: String, panel: Panel, zones: &Zones) -> Figure {
 
 /// Each zone's prototype for one variable, counted from 0, without its annual cycle: its trend
 /// component, or for annual data the series itself.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::prototypes(&zones, 0, quantity);
+/// assert_eq!(figure.title(), "Each zone's tmax, without the annual cycle");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn prototypes(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
     let axis = zones.features().axis();
     let curves = profiles(zones, variable).map(|(color, profile)| {
@@ -64,6 +80,22 @@ pub fn prototypes(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Fig
 }
 
 /// Each zone's normals for one variable, counted from 0.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::annual_cycles(&zones, 0, quantity);
+/// assert_eq!(figure.title(), "Annual cycle of tmax");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn annual_cycles(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
     let y = Axis::around(
         &quantity.label(quantity.name, ""),
@@ -86,6 +118,22 @@ pub fn annual_cycles(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> 
 }
 
 /// Each zone's trend in each calendar month, with its 95% interval, for one variable, counted from 0.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let quantity = isoclime_plot::Quantity { name: "tmax", unit: "°C" };
+/// let figure = isoclime_plot::monthly_trends(&zones, 0, quantity);
+/// assert_eq!(figure.title(), "Trend of tmax by month, with 95% intervals");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn monthly_trends(zones: &Zones, variable: usize, quantity: Quantity<'_>) -> Figure {
     let ends = profiles(zones, variable)
         .flat_map(|(_, profile)| profile.step_trends.iter().flatten())

@@ -19,6 +19,16 @@ const MOST_FIGURES: usize = 12;
 const SHARES: &str = "The percentage of each group's rows in each cluster";
 
 /// A comparison in tables. It prints as plain text, and gives a [page](Self::report).
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let result = Comparison::new(2..=3).methods(&[Method::Ward]).gap(None).fit(&points)?;
+/// let summary = isoclime_report::ComparisonSummary::new(&result, &points);
+/// assert!(summary.to_string().contains("The best k by each index"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct ComparisonSummary<'a> {
     result: &'a ComparisonTable,
@@ -46,6 +56,17 @@ impl<'a> ComparisonSummary<'a> {
     }
 
     /// Traces groups, such as stations, to the clusters. `labels` gives each row's among `names`.
+    ///
+    /// ```
+    /// use isoclime::prelude::*;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+    /// let result = Comparison::new(2..=3).methods(&[Method::Ward]).gap(None).fit(&points)?;
+    /// let summary = isoclime_report::ComparisonSummary::new(&result, &points);
+    /// let summary = summary.groups(&["Burgos".into(), "Vigo".into()], &[0, 0, 1, 1, 1, 1])?;
+    /// assert!(summary.to_string().contains("25/75"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one label for each row, or one has no name.
@@ -76,6 +97,17 @@ impl<'a> ComparisonSummary<'a> {
 
     /// The page: the best k by each index, every fit, and figures of each method. `settings` is a
     /// sentence on how the points were prepared.
+    ///
+    /// ```
+    /// use isoclime::prelude::*;
+    ///
+    /// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+    /// let result = Comparison::new(2..=3).methods(&[Method::Ward]).gap(None).fit(&points)?;
+    /// let summary = isoclime_report::ComparisonSummary::new(&result, &points);
+    /// let report = summary.report("The column was not scaled.")?;
+    /// assert!(report.figures().any(|(file, _)| file == "ward-euclidean-dendrogram.svg"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the result is not of these points.

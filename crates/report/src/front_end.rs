@@ -41,6 +41,27 @@ impl Setting {
 
 /// What your program adds to a report: its own notes, the command that repeats the run, and what
 /// its users call each setting.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// use isoclime_report::{FrontEnd, Setting, ZonesSummary};
+///
+/// let front_end = FrontEnd::new().command("mytool zones").spelling(|setting| match setting {
+///     Setting::Stability => "--resample",
+///     other => other.setter(),
+/// });
+/// let html = ZonesSummary::new(&zones, &grid)?.front_end(front_end).report()?.html();
+/// assert!(html.contains("Add --resample") && html.contains("<pre>mytool zones</pre>"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct FrontEnd {

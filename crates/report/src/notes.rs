@@ -8,6 +8,21 @@ use crate::front_end::{FrontEnd, Setting};
 const LISTED: usize = 8;
 
 /// What was chosen, filled and left out on the way from a source to its features, a clause each.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let features = Extractor::new().extract(&grid)?;
+/// let notes = isoclime_report::feature_notes(&features, &grid, &Default::default());
+/// assert_eq!(notes, ["1 missing values were filled, in 1 series"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn feature_notes(
     features: &Features,
     source: &dyn SeriesSource,

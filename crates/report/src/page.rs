@@ -17,6 +17,21 @@ enum Block {
 
 /// One HTML page with its figures. It needs no script, font or other file, and any text that came
 /// from the data stays text.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let report = isoclime_report::Report::zones(&zones, &grid)?;
+/// assert_eq!(report.html().matches("<figure>").count(), report.figures().count());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Report {
     title: String,
@@ -37,6 +52,22 @@ impl Report {
     }
 
     /// Each figure of the page, with a name for its file.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let report = isoclime_report::Report::zones(&zones, &grid)?;
+    /// let (file, figure) = report.figures().next().unwrap();
+    /// assert_eq!((file, figure.title()), ("map.svg", "Climate zones, 2001-01 to 2010-12"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn figures(&self) -> impl Iterator<Item = (&str, &Figure)> {
         self.blocks.iter().filter_map(|block| match block {
             Block::Figure { file, figure } => Some((file.as_str(), figure)),

@@ -14,6 +14,21 @@ use crate::page::Report;
 use crate::table::Table;
 
 /// A studied series in words and tables. It prints as plain text, and gives a [page](Self::report).
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+/// let summary = isoclime_report::SsaSummary::new(&studied)?;
+/// assert!(summary.to_string().contains("The window is 60 of 120 steps"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct SsaSummary<'a> {
     series: &'a StudiedSeries,
@@ -51,6 +66,21 @@ impl<'a> SsaSummary<'a> {
     }
 
     /// What was filled, and what did not settle, a clause each.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+    /// let summary = isoclime_report::SsaSummary::new(&studied)?;
+    /// assert_eq!(summary.notes(), ["1 missing values were filled"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         let gaps = self.series.observed.iter().filter(|value| value.is_nan()).count();
@@ -64,6 +94,21 @@ impl<'a> SsaSummary<'a> {
     }
 
     /// The page: the components, which eigentriples belong together, and what the signal leaves.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let studied = isoclime::features::SsaStudy::new().rank(3).forecast(6).fit(&grid, 0)?;
+    /// let summary = isoclime_report::SsaSummary::new(&studied)?;
+    /// assert!(summary.report()?.figures().any(|(file, _)| file == "forecast.svg"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`StudiedSeries::red_noise_test`].

@@ -21,6 +21,21 @@ impl Zoning {
     ///
     /// [`Extractor::extract`]: isoclime_features::Extractor::extract
     ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// assert_eq!(Zoning::new().fit(&stations)?.k(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As those three.
     pub fn fit(&self, source: &dyn SeriesSource) -> Result<Zones> {
@@ -28,6 +43,26 @@ impl Zoning {
     }
 
     /// As [`fit`](Self::fit), calling `progress(stage, done, total)` now and then, from any thread.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let impatient = |stage, _done, _total| match stage {
+    ///     isoclime_zones::Stage::Stability => std::ops::ControlFlow::Break(()),
+    ///     _ => std::ops::ControlFlow::Continue(()),
+    /// };
+    /// assert!(Zoning::new().k(2).fit_with_progress(&stations, impatient).is_ok());
+    /// assert!(Zoning::new().k(2).stability(50).fit_with_progress(&stations, impatient).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`fit`](Self::fit), or if `progress` breaks.
@@ -52,6 +87,16 @@ impl Zoning {
     /// Finds the zones in a table of features, without a look at the series. The table says how it
     /// was extracted, so the [`extractor`](Self::extractor) plays no part.
     ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    /// use isoclime_zones::Zoning;
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 4)
+    ///     .with_column("frost_days", &[80.0, 2.0, 90.0, 6.0], None)?;
+    /// assert_eq!(Zoning::new().k(2).fit_features(&table)?.labels(), [1, 0, 1, 0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the table is of another recipe than one that was set, under two rows are distinct, k is 0
     /// or above their number, the weights do not fit the columns, or the method fails.
@@ -61,6 +106,26 @@ impl Zoning {
 
     /// As [`fit_features`](Self::fit_features), with the `progress` of
     /// [`fit_with_progress`](Self::fit_with_progress).
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let impatient = |stage, _done, _total| match stage {
+    ///     isoclime_zones::Stage::ChoosingK => std::ops::ControlFlow::Break(()),
+    ///     _ => std::ops::ControlFlow::Continue(()),
+    /// };
+    /// let features = Extractor::new().extract(&stations)?;
+    /// assert!(Zoning::new().fit_features_with_progress(&features, impatient).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`fit_features`](Self::fit_features), or if `progress` breaks.

@@ -3,6 +3,22 @@ use isoclime_features::{Exclusion, FeatureError, Recipe};
 use isoclime_validity::ValidityError;
 
 /// Why series could not be zoned.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let error = Zoning::new().k(7).fit(&stations).unwrap_err();
+/// assert!(matches!(error, isoclime_zones::ZoningError::K { k: 7, usable: 6 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

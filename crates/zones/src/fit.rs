@@ -17,6 +17,22 @@ use crate::zoning::Zoning;
 /// Three further steps read the series again: [`profiles`](Self::profiles),
 /// [`measure_agreement`](Self::measure_agreement) and
 /// [`measure_stability`](Self::measure_stability). [`describe`](Self::describe) takes them all.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+/// assert!(fit.exceeds_noise() && fit.labels() == [0, 1, 0, 1, 0, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ZoneFit {
@@ -67,6 +83,17 @@ impl ZoneFit {
     }
 
     /// The columns that were dropped because they do not vary.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    /// use isoclime_zones::Zoning;
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 4)
+    ///     .with_column("frost_days", &[80.0, 2.0, 90.0, 6.0], None)?
+    ///     .with_column("country", &[34.0; 4], None)?;
+    /// assert_eq!(Zoning::new().k(2).fit_features(&table)?.constant_features(), [1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn constant_features(&self) -> Vec<usize> {
         let coordinates = self.model.coordinates();
         (0..coordinates.len()).filter(|&column| coordinates[column].is_constant()).collect()
@@ -78,6 +105,16 @@ impl ZoneFit {
     }
 
     /// Each column's share of the sum of squares between the zones.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    /// use isoclime_zones::Zoning;
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 4)
+    ///     .with_column("frost_days", &[80.0, 2.0, 90.0, 6.0], None)?;
+    /// assert_eq!(Zoning::new().k(2).fit_features(&table)?.feature_shares(), [1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn feature_shares(&self) -> Vec<f64> {
         self.model.feature_shares()
     }
@@ -99,6 +136,16 @@ impl ZoneFit {
 
     /// Each zone's mean of one column of the features, weighted as the series are. Like a slice,
     /// this panics past the last column.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    /// use isoclime_zones::Zoning;
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 4)
+    ///     .with_column("frost_days", &[80.0, 2.0, 90.0, 6.0], None)?;
+    /// assert_eq!(Zoning::new().k(2).fit_features(&table)?.column_means(0), [4.0, 85.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn column_means(&self, column: usize) -> Vec<f64> {
         let total = self.points.total_weight();
         let mut means = vec![0.0; self.k()];

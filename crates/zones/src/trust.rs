@@ -59,6 +59,22 @@ impl ZoneFit {
     /// It uses a sample of at most 5,000 series unless zones are contiguous. It is `None` if a half
     /// is too short or too sparse to zone, or if no column with a weight comes from the series.
     ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+    /// assert_eq!(fit.measure_agreement(&stations)?, Some(1.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the source is not that of the features, or fails.
     pub fn measure_agreement(&self, source: &dyn SeriesSource) -> Result<Option<f64>> {
@@ -107,6 +123,22 @@ impl ZoneFit {
 
     /// Zones this many [resampled](Resampled) records, to give each zone its stability and each
     /// series its confidence. Each takes about as long as the features did, and 50 are enough.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+    /// assert_eq!(fit.measure_stability(&stations, 5)?.jaccard(), [1.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If `replicates` is 0, no column with a weight comes from the series, or the source is not

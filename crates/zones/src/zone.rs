@@ -7,6 +7,23 @@ use crate::error::Result;
 use crate::fit::ZoneFit;
 
 /// One zone.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// let warm = zones.get(1).unwrap();
+/// assert!(warm.size() == 3 && (warm.trend_per_decade() - 0.6).abs() < 0.05);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Zone {
@@ -18,6 +35,22 @@ pub struct Zone {
 
 impl ZoneFit {
     /// Each zone with its [prototypes](prototypes), in one pass over the source of the features.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+    /// assert!((fit.profiles(&stations)?[0].profile().mean() - 10.0).abs() < 0.05);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the source is not that of the features, or fails.
@@ -74,6 +107,23 @@ impl Zone {
     }
 
     /// How much faster its first variable rises than in `other`, if three years are complete in both.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let zones = Zoning::new().k(2).fit(&stations)?;
+    /// let faster = zones.get(1).unwrap().trend_difference(zones.get(0).unwrap()).unwrap();
+    /// assert!(faster.is_significant() && (faster.per_decade - 0.6).abs() < 0.05);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn trend_difference(&self, other: &Self) -> Option<Trend> {
         Trend::of_difference(self.profile().axis, &self.profile().series, &other.profile().series)
     }

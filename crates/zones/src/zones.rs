@@ -14,6 +14,24 @@ use crate::zone::Zone;
 
 /// Zones with their climates, the evidence for them, and what was left out: a [`ZoneFit`] after its
 /// further steps. Zones count from 0, the coldest.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// let means: Vec<f64> = zones.iter().map(|zone| zone.profile().mean().round()).collect();
+/// assert_eq!(means, [10.0, 19.0]);
+/// assert_eq!(zones.half_record_agreement(), Some(1.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Zones {
@@ -24,6 +42,23 @@ pub struct Zones {
 }
 
 /// How much faster one zone's first variable rises than that of a zone before it.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// let difference = zones.trend_differences().next().unwrap();
+/// assert!((difference.zone, difference.minus) == (1, 0) && difference.trend.low > 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -40,6 +75,22 @@ impl ZoneFit {
     /// Adds the [profiles](Self::profiles), the [agreement](Self::measure_agreement), and the
     /// [stability](Self::measure_stability) if the zoning [asked for it](crate::Zoning::stability).
     ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+    /// assert_eq!(fit.describe(&stations)?.half_record_agreement(), Some(1.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As those three.
     pub fn describe(self, source: &dyn SeriesSource) -> Result<Zones> {
@@ -48,6 +99,26 @@ impl ZoneFit {
 
     /// As [`describe`](Self::describe), with the `progress` of
     /// [`Zoning::fit_with_progress`](crate::Zoning::fit_with_progress).
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let impatient = |stage, _done, _total| match stage {
+    ///     isoclime_zones::Stage::Halves => std::ops::ControlFlow::Break(()),
+    ///     _ => std::ops::ControlFlow::Continue(()),
+    /// };
+    /// let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&stations)?)?;
+    /// assert!(fit.describe_with_progress(&stations, impatient).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`describe`](Self::describe), or if `progress` breaks.
@@ -125,6 +196,21 @@ impl Zones {
     }
 
     /// Each zone's [trend against](Zone::trend_difference) each zone before it.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// assert_eq!(Zoning::new().k(4).fit(&stations)?.trend_differences().count(), 6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn trend_differences(&self) -> impl Iterator<Item = TrendDifference> {
         let pairs = (0..self.k()).flat_map(|zone| (0..zone).map(move |minus| (zone, minus)));
         pairs.filter_map(|(zone, minus)| {
@@ -135,6 +221,22 @@ impl Zones {
 
     /// The nearest zone of each of some new series, or `None` if it cannot be used: the short form
     /// of [`ZoneModel::assign`] over its default period.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let zones = Zoning::new().k(2).fit(&stations)?;
+    /// assert_eq!(zones.predict(&stations)?, zones.labels_by_series());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`ZoneModel::assign`].

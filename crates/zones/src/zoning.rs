@@ -21,6 +21,23 @@ use crate::weights::FeatureWeights;
 /// 5. Each half of the record is zoned on its own, to see whether the zones come back.
 ///
 /// [`fit`](Self::fit) takes all five steps, and [`fit_features`](Self::fit_features) only 2 and 3.
+///
+/// ```
+/// use isoclime_features::SeriesSet;
+/// use isoclime_zones::Zoning;
+///
+/// // Twenty years at six stations. The odd ones are 8 degrees warmer, and gain 0.6 a decade.
+/// let month = |i: usize| {
+///     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+///     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + 0.3 * ((i * i) as f64).sin()
+/// };
+/// let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+///
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// assert_eq!(zones.labels(), [0, 1, 0, 1, 0, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]

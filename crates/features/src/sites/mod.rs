@@ -61,6 +61,14 @@ fn require_on_earth(coordinates: &[[f64; 2]]) -> Result<()> {
 impl Sites {
     /// Scattered places.
     ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// assert_eq!(Sites::stations(vec![[-3.7, 42.3], [f64::NAN; 2]])?.areas(), None);
+    /// assert!(Sites::stations(vec![[40.4, -103.7]]).is_err()); // the longitude comes first
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If a latitude is outside -90 to 90, or a longitude outside -360 to 720.
     pub fn stations(coordinates: Vec<[f64; 2]>) -> Result<Self> {
@@ -69,6 +77,14 @@ impl Sites {
     }
 
     /// Scattered places that each stand for an area, in any one unit, as the cells of a mesh do.
+    ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// let mesh = Sites::mesh(vec![[0.0, 0.0], [1.0, 70.0]], vec![900.0, 300.0])?;
+    /// assert_eq!(mesh.areas(), Some(vec![900.0, 300.0]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`stations`](Self::stations), or if there is not one positive area for each place.
@@ -80,6 +96,13 @@ impl Sites {
 
     /// A latitude-longitude grid, with the longitude running fastest.
     ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// assert_eq!(Sites::grid(&[40.0, 41.0], &[-4.0, -3.0, -2.0])?.shape(), Some([2, 3]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`stations`](Self::stations), or if there is no cell.
     pub fn grid(latitudes: &[f64], longitudes: &[f64]) -> Result<Self> {
@@ -89,6 +112,14 @@ impl Sites {
     }
 
     /// A rotated, projected or otherwise bent grid, row after row.
+    ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// let slanted = Sites::curvilinear(2, 2, vec![[0.0, 0.0], [1.0, 0.2], [-0.2, 1.0], [0.8, 1.2]])?;
+    /// assert_eq!(slanted.neighbors(&[0, 1, 2, 3])?.len(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`grid`](Self::grid), or if there are not `rows` times `columns` places.
@@ -115,6 +146,14 @@ impl Sites {
     }
 
     /// Some of the sites, in the order given.
+    ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// let grid = Sites::grid(&[0.0, 60.0], &[10.0, 20.0])?;
+    /// assert_eq!(grid.select(&[3])?.areas().unwrap(), grid.areas().unwrap()[3..]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If one is past the end.
@@ -192,6 +231,14 @@ impl Sites {
     /// The area of each site of a [mesh](Self::mesh), or of a grid with known coordinates. A grid
     /// cell's is its solid angle, with its edges halfway to its neighbours and no farther than the
     /// pole.
+    ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// let globe = Sites::grid(&[-45.0, 45.0], &[0.0, 90.0, 180.0, 270.0])?;
+    /// assert!((globe.areas().unwrap().iter().sum::<f64>() - 4.0 * std::f64::consts::PI).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn areas(&self) -> Option<Vec<f64>> {
         match &self.layout {
             Layout::Scattered { areas } => areas.as_deref().map(<[f64]>::to_vec),

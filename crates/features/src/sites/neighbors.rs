@@ -32,6 +32,14 @@ impl Sites {
     /// the globe. Stations touch along their Delaunay triangulation on the sphere. Islands are tied
     /// on by the shortest crossings that connect everything, and by no others.
     ///
+    /// ```
+    /// use isoclime_features::Sites;
+    ///
+    /// let strip = Sites::grid(&[40.0], &[0.0, 1.0, 2.0, 3.0])?;
+    /// assert_eq!(strip.neighbors(&[1, 2, 3])?, [[0, 1], [1, 2]]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If one of the series has no coordinates.
     pub fn neighbors(&self, series: &[usize]) -> Result<Vec<[usize; 2]>> {

@@ -15,6 +15,16 @@ use crate::variable::Variable;
 impl Features {
     /// A table of your own for `count` series, with no columns yet. `axis` is the period that it
     /// describes.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 2)
+    ///     .with_column("frost_days", &[80.0, 2.0], Some(&[3.0, 0.5]))?
+    ///     .with_column("height", &[891.0, 21.0], None)?;
+    /// assert_eq!(table.row(0), [80.0, 891.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(axis: TimeAxis, count: usize) -> Self {
         Self { series: (0..count).collect(), ..Self::without_rows(axis, count) }
     }
@@ -76,6 +86,18 @@ impl Features {
     /// Series that were left out have no row: [`series_numbers`](Self::series_numbers) and
     /// [`id`](Self::id) say which have.
     ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// # let features = Extractor::new().extract(&stations)?;
+    /// // `features` describes two stations, the second 10 degrees warmer.
+    /// let heights = [891.0, 21.0];
+    /// let by_row: Vec<f64> = features.series_numbers().iter().map(|&i| heights[i]).collect();
+    /// assert_eq!(features.with_column("height", &by_row, None)?.row(1).last(), Some(&21.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the name is taken, there is not one value and error for each row, one is not finite, or
     /// an error is negative.
@@ -101,6 +123,14 @@ impl Features {
 
     /// Gives each series an id, whether it has a row or not.
     ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 2).with_ids(["Burgos", "Vigo"])?;
+    /// assert_eq!(table.id(1), Some("Vigo"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is not one id for each series.
     pub fn with_ids(mut self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
@@ -110,6 +140,15 @@ impl Features {
     }
 
     /// Says where each series lies, whether it has a row or not.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, Sites, TimeAxis};
+    ///
+    /// let sites = Sites::grid(&[40.0], &[-4.0, -3.0])?;
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 2).with_sites(sites.clone())?;
+    /// assert_eq!(table.sites(), Some(&sites));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one site for each series.

@@ -16,6 +16,19 @@ impl Features {
     /// Joins the tables of different series, as if their sources had been one. Parts of a source,
     /// extracted [over](crate::Extractor::over) one period, give the table of the whole.
     ///
+    /// ```
+    /// use isoclime_features::{Excerpt, Extractor, Features, SeriesSet};
+    ///
+    /// // Four years at two stations, the second 10 degrees warmer.
+    /// let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// let extractor = Extractor::new().years(2001..=2004);
+    /// let first = extractor.extract(&Excerpt::new(&stations).series(&[0])?)?;
+    /// let second = extractor.extract(&Excerpt::new(&stations).series(&[1])?)?;
+    /// assert_eq!(Features::concat([first, second])?, extractor.extract(&stations)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is no table; they differ in period, settings, variables or columns; an id is in two
     /// of them; or only some have ids, sites or areas.

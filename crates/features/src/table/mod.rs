@@ -131,6 +131,17 @@ impl Features {
     }
 
     /// The values of the column with this name.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 10 + i % 12)).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 2)?;
+    /// # let features = Extractor::new().extract(&stations)?;
+    /// // `features` describes two stations, the second 10 degrees warmer.
+    /// let mu = features.column("mu").unwrap();
+    /// assert!((mu[1] - mu[0] - 10.0).abs() < 1e-9 && features.column("height").is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn column(&self, name: &str) -> Option<Vec<f64>> {
         let position = self.position(name)?;
         Some((0..self.len()).map(|row| self.row(row)[position]).collect())
@@ -143,6 +154,10 @@ impl Features {
     }
 
     /// The names of one variable's columns for series with this many steps to a year.
+    ///
+    /// ```
+    /// assert_eq!(isoclime_features::Features::names_for(1), ["mu", "beta", "phi1", "phi2", "phi3"]);
+    /// ```
     pub fn names_for(period: usize) -> Vec<&'static str> {
         Feature::of_period(period).map(Feature::name).collect()
     }
@@ -201,6 +216,15 @@ impl Features {
     }
 
     /// Spreads one item a row over all series of the source, with `None` for those without a row.
+    ///
+    /// ```
+    /// use isoclime_features::{Extractor, SeriesSet};
+    ///
+    /// let sea_and_land: Vec<f64> = [f64::NAN; 48].into_iter().chain((0..48).map(f64::from)).collect();
+    /// let features = Extractor::new().extract(&SeriesSet::monthly(2001, 1, &sea_and_land, 2)?)?;
+    /// assert_eq!(features.by_series(&["land"]), [None, Some("land")]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn by_series<T: Copy>(&self, by_row: &[T]) -> Vec<Option<T>> {
         let mut all = vec![None; self.count];
         for (&series, &item) in self.series.iter().zip(by_row) {
@@ -211,6 +235,15 @@ impl Features {
 
     /// The features with each `mu` replaced by the trend line's level in the middle of the period.
     /// `mu` lies at one end, and so carries the noise of `beta`.
+    ///
+    /// ```
+    /// use isoclime_features::{Extractor, SeriesSet, TimeAxis};
+    ///
+    /// let series = SeriesSet::new(TimeAxis::new(2001, 1, 1, 4)?, vec![1.0, 2.0, 3.0, 4.0])?;
+    /// let features = Extractor::new().extract(&series)?;
+    /// assert_eq!([features.values()[0], features.values_with_level()[0]], [0.0, 2.5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn values_with_level(&self) -> Vec<f64> {
         let middle = self.axis.offset as f64 + 0.5 * (self.axis.len() + 1) as f64;
         let positions = |feature: Feature| {
@@ -227,6 +260,15 @@ impl Features {
 
     /// For each column, the root mean square of its [errors](Self::errors) over the rows, which may
     /// have weights.
+    ///
+    /// ```
+    /// use isoclime_features::{Extractor, SeriesSet, TimeAxis};
+    ///
+    /// let series = SeriesSet::new(TimeAxis::new(2001, 1, 1, 4)?, vec![1.0, -1.0, -1.0, 1.0])?;
+    /// let features = Extractor::new().extract(&series)?;
+    /// assert!((features.sampling_errors(None)?[0] - 0.5_f64.sqrt()).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is not one positive weight for each row.

@@ -8,6 +8,16 @@ use crate::error::{Result, content};
 
 /// A row for each fit: the indices, the gap, the inertia and its log, the method's objective, and
 /// the seconds that it took.
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let result = Comparison::new(2..=3).methods(&[Method::Ward]).gap(None).fit(&points)?;
+/// let csv = String::from_utf8(isoclime_io::comparison_csv(&result))?;
+/// assert!(csv.lines().nth(1).unwrap().starts_with("ward,euclidean,2,0.86"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn comparison_csv(result: &ComparisonTable) -> Vec<u8> {
     let mut csv = CsvWriter::new();
     csv.texts(["method", "metric", "k"]).texts(Index::ALL.iter().map(|index| index.name()));
@@ -36,6 +46,16 @@ pub fn comparison_csv(result: &ComparisonTable) -> Vec<u8> {
 
 /// A row for each fit, `group` and `cluster`, with its number of `rows` and their `percent` of the
 /// group. `labels` gives each row's group among `names`.
+///
+/// ```
+/// use isoclime::prelude::*;
+///
+/// let points = Points::from_rows(&[1.0, 2.0, 3.0, 11.0, 12.0, 13.0], 1)?;
+/// let result = Comparison::new(2..=3).methods(&[Method::Ward]).gap(None).fit(&points)?;
+/// let csv = isoclime_io::allocation_csv(&result, &["Vigo".into()], &[0; 6])?;
+/// assert!(String::from_utf8(csv)?.contains("ward,euclidean,2,Vigo,1,3,50\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If there is not one label for each row, or one has no name.

@@ -21,6 +21,12 @@ impl CsvWriter {
     }
 
     /// Adds a cell of text. One that a spreadsheet would run as a formula gets an apostrophe first.
+    ///
+    /// ```
+    /// let mut csv = isoclime_io::CsvWriter::new();
+    /// csv.text("@SUM(A1)").text("-3").end_row();
+    /// assert_eq!(csv.finish(), b"'@SUM(A1),-3\n");
+    /// ```
     pub fn text(&mut self, text: impl AsRef<str>) -> &mut Self {
         let text = text.as_ref();
         let is_number = |rest: &str| {
@@ -46,6 +52,12 @@ impl CsvWriter {
     }
 
     /// Adds a number that reads back to the same bits. NaN gives an empty cell.
+    ///
+    /// ```
+    /// let mut csv = isoclime_io::CsvWriter::new();
+    /// csv.number(3.0).number(f64::NAN).number(1e-9).end_row();
+    /// assert_eq!(csv.finish(), b"3,,1e-9\n");
+    /// ```
     pub fn number(&mut self, value: f64) -> &mut Self {
         let mut buffer = zmij::Buffer::new();
         let text = if value.is_nan() { "" } else { buffer.format(value) };

@@ -19,6 +19,21 @@ pub(crate) fn require_same_series(source: &dyn SeriesSource, features: &Features
 /// A row for each usable series: `id`, `lon`, `lat`, the features, and for each variable its
 /// `first` and `last` step, the number `filled`, and how its `season` was found.
 ///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let features = Extractor::new().extract(&grid)?;
+/// let csv = String::from_utf8(isoclime_io::features_csv(&grid, &features)?)?;
+/// assert!(csv.starts_with("id,lon,lat,mu,beta,") && csv.lines().count() == 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the features are not of this source.
 pub fn features_csv(source: &dyn SeriesSource, features: &Features) -> Result<Vec<u8>> {
@@ -27,6 +42,21 @@ pub fn features_csv(source: &dyn SeriesSource, features: &Features) -> Result<Ve
 
 /// As [`features_csv`], with each series' `zone`, counted from 1, after the features, and its
 /// `confidence` if that was measured.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let csv = String::from_utf8(isoclime_io::zones_csv(&grid, &zones)?)?;
+/// assert!(csv.contains(",zone,first,last,") && csv.contains("\n4,-3,41,"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the zones are not of this source.
@@ -83,6 +113,21 @@ fn series_table(
 
 /// A row for each zone, variable and step: `zone`, `variable`, `date`, the prototype's `value`, and
 /// its `trend`, `season` and `residual`.
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let csv = String::from_utf8(isoclime_io::prototypes_csv(&grid, &zones)?)?;
+/// assert_eq!(csv.lines().count(), 1 + 2 * 120);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the zones are not of this source.

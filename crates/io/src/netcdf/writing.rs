@@ -32,6 +32,15 @@ fn chars(text: &str) -> NcAttrValue {
 /// The bytes of a NetCDF file with each cell's `zone`, counted from 1, and its `confidence` if that
 /// was measured. `None` if the data is not a grid.
 ///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let path = "../../data/iberia_tmax_grid.nc";
+/// let grid = isoclime_io::Reader::new().read(&[path])?;
+/// let bytes = isoclime_io::zones_netcdf(&grid, &Zoning::new().k(3).fit(&grid)?)?;
+/// assert!(bytes.unwrap().starts_with(b"CDF"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the zones are not of this data, or its coordinates have names that NetCDF-3 cannot hold.
 pub fn zones_netcdf(data: &Dataset, zones: &Zones) -> Result<Option<Vec<u8>>> {

@@ -4,7 +4,20 @@ use super::names::month_named;
 use crate::calendar::{Calendar, Moment};
 
 /// Which comes first in 03/04/2005.
+///
+/// ```
+/// use isoclime::prelude::*;
+/// use isoclime_io::{DateOrder, Reader};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stations.csv");
+/// std::fs::write(&path, "date,tmax\n01/02/2001,3\n01/03/2001,5\n")?;
+/// let data = Reader::new().date_order(DateOrder::DayFirst).read(&[path])?;
+/// assert_eq!(data.axis().to_string(), "2001-02 to 2001-03");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// The 3rd of April.
     DayFirst,

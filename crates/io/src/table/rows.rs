@@ -34,6 +34,15 @@ pub struct Table {
 }
 
 /// The rows of a [`Table`] that are complete in some columns.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("days.csv");
+/// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+/// let table = isoclime_io::Reader::new().read_table(&[path])?;
+/// assert!(table.numbers(&[1, 2])?.notes[0].starts_with("1 of 3 rows lack a value"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct NumericColumns {
@@ -78,6 +87,15 @@ impl Table {
     }
 
     /// A row's file and line, for a message.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert!(table.place(2).ends_with("days.csv, line 4"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn place(&self, row: usize) -> String {
         self.all().nth(row).map_or_else(
             || format!("row {row}"),
@@ -87,6 +105,15 @@ impl Table {
 
     /// The position of a column, whatever the case and punctuation of its name.
     ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.texts(table.column("T.Max")?), ["6.3", "NA", "17.5"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no column has the name, or several have.
     pub fn column(&self, name: &str) -> Result<usize> {
@@ -94,6 +121,15 @@ impl Table {
     }
 
     /// The columns of numbers, without ids, dates, coordinates and labels, unless that leaves none.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.measurements(), [1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn measurements(&self) -> Vec<usize> {
         let first = &self.sheets[0];
         let numeric = || {
@@ -111,6 +147,15 @@ impl Table {
 
     /// Groups some `rows`, such as those of [`NumericColumns`], by a column's text, whatever its
     /// case. Gives the groups, and the name of each.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.groups(0, &[0, 1, 2]).1, ["BU", "AL"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn groups(&self, column: usize, rows: &[usize]) -> (Partition, Vec<String>) {
         let texts = self.texts(column);
         let text = |row: usize| texts.get(row).copied().unwrap_or("");
@@ -121,6 +166,15 @@ impl Table {
     }
 
     /// Reads some columns as numbers, and leaves out the rows that lack any.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("days.csv");
+    /// std::fs::write(&path, "station,tmax,sun\nBU,6.3,0\nbu,NA,2\nAL,17.5,9\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.numbers(&[1])?.points.values(), [6.3, 17.5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there are no such columns, a cell is neither a number nor a mark for a missing one, or

@@ -15,6 +15,21 @@ const MOST_DIFFERENCES: usize = 50 * 49 / 2;
 impl ZonesSummary<'_> {
     /// The zones, the evidence and the settings, with zones counted from 1. The command line writes
     /// it as `summary.json`.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
+    /// assert_eq!(summary.json()["zones"][1]["size"], 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn json(&self) -> Value {
         let zones = self.zones;
         let features = zones.features();

@@ -16,6 +16,21 @@ use crate::page::Report;
 
 /// A zoning in words and tables. It prints as plain text, and gives [JSON](Self::json) and a
 /// [page](Self::report).
+///
+/// ```
+/// # use isoclime::prelude::*;
+/// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+/// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+/// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+/// # values[50] = f64::NAN;
+/// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+/// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+/// // `grid` has four cells from 2001 to 2010, and one gap.
+/// let zones = Zoning::new().k(2).fit(&grid)?;
+/// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
+/// assert!(summary.to_string().starts_with("2 zones of value from 4 series"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ZonesSummary<'a> {
     zones: &'a Zones,
     source: &'a dyn SeriesSource,
@@ -57,6 +72,21 @@ impl<'a> ZonesSummary<'a> {
     }
 
     /// The [notes on the features](feature_notes), and what the zoning dropped or skipped.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
+    /// assert_eq!(summary.notes()[0], "1 missing values were filled, in 1 series");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn notes(&self) -> Vec<String> {
         let features = self.zones.features();
         let mut notes = feature_notes(features, self.source, &self.front_end);
@@ -109,6 +139,20 @@ impl fmt::Debug for ZonesSummary<'_> {
 
 impl Report {
     /// The page of a zoning: the short form of [`ZonesSummary::report`].
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// assert!(isoclime_report::Report::zones(&zones, &grid)?.html().contains("How far to trust"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the zones are not of this source.

@@ -22,6 +22,21 @@ const SAMPLE: usize = 10_000;
 impl ZonesSummary<'_> {
     /// The page: maps, the zones' climates, and how far to trust them.
     ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// # let weather = |i: usize| 5.0 * (i as f64 * 0.5236).sin() + ((i * i) as f64).sin();
+    /// # let month = |i: usize| [0.0, 1.0, 8.0, 9.0][i / 120] + weather(i);
+    /// # let mut values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// # values[50] = f64::NAN;
+    /// # let sites = Sites::grid(&[40.0, 41.0], &[-4.0, -3.0])?;
+    /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
+    /// // `grid` has four cells from 2001 to 2010, and one gap.
+    /// let zones = Zoning::new().k(2).fit(&grid)?;
+    /// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
+    /// assert!(summary.report()?.html().contains("<h1>2 zones of value"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If a figure cannot be drawn, which the zones of this source should never cause.
     pub fn report(&self) -> Result<Report> {

@@ -10,6 +10,23 @@ use crate::error::{Result, ZoningError};
 
 /// The nearest zone of each of some series, from [`ZoneModel::assign`]. Whatever comes for each
 /// series follows the rows of [`features`](Self::features).
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// let assigned = zones.model().assign(&stations, ..)?;
+/// assert_eq!((assigned.nearest(), assigned.period()), (zones.labels(), zones.model().period()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Assignment {
@@ -26,6 +43,24 @@ impl ZoneModel {
     /// is judged over that, and any other over its own default period.
     ///
     /// Variables are matched by name if the source has all of the model's, and otherwise in order.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let zones = Zoning::new().k(2).fit(&stations)?;
+    /// let recent = zones.model().assign(&stations, 2011..=2020)?;
+    /// assert_eq!(recent.period().to_string(), "2011-01 to 2020-12");
+    /// assert_eq!(recent.nearest(), [0, 1, 0, 1, 0, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the steps or the variables differ, two known units differ, a user's own column has a
@@ -49,6 +84,18 @@ impl ZoneModel {
 
     /// As [`assign`](Self::assign), for series that the model's [`extractor`](Self::extractor) has
     /// described. This is the way for a model with columns of your own.
+    ///
+    /// ```
+    /// use isoclime_features::{Features, TimeAxis};
+    /// use isoclime_zones::Zoning;
+    ///
+    /// let table = Features::new(TimeAxis::new(1991, 1, 1, 30)?, 4)
+    ///     .with_column("frost_days", &[80.0, 2.0, 90.0, 6.0], None)?;
+    /// let model = Zoning::new().k(2).fit_features(&table)?.model().clone();
+    /// let new = Features::new(model.period(), 1).with_column("frost_days", &[70.0], None)?;
+    /// assert_eq!(model.assign_features(&new)?.nearest(), [1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`assign`](Self::assign), or if the table lacks a column that has a weight or was

@@ -20,6 +20,25 @@ use crate::zoning::Zoning;
 ///
 /// With the cargo feature `serde` it is stored with a field `format`, and what was stored opens in
 /// every later version.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let text = serde_json::to_string(Zoning::new().k(2).fit(&stations)?.model())?;
+/// assert!(text.starts_with(r#"{"format":1,"#));
+///
+/// let model: isoclime_zones::ZoneModel = serde_json::from_str(&text)?;
+/// assert_eq!(model.assign(&stations, ..)?.nearest(), [0, 1, 0, 1, 0, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct ZoneModel {
     parts: Parts,
@@ -46,6 +65,23 @@ struct Parts {
 }
 
 /// Where a zone lies among the points that were clustered.
+///
+/// ```
+/// # use isoclime_features::{Extractor, SeriesSet};
+/// # use isoclime_zones::Zoning;
+/// # let month = |i: usize| {
+/// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+/// #     let weather = 0.3 * ((i * i) as f64).sin();
+/// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+/// # };
+/// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+/// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+/// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+/// let zones = Zoning::new().k(2).fit(&stations)?;
+/// let cold = &zones.model().centers()[0];
+/// assert!(cold.size == 3 && cold.share == 0.5 && cold.point[0] < 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -163,6 +199,22 @@ impl ZoneModel {
     }
 
     /// The extractor that describes other series as the fitted ones were, over the same period.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// # use isoclime_zones::Zoning;
+    /// # let month = |i: usize| {
+    /// #     let (warm, t) = ((i / 240 % 2) as f64, (i % 240) as f64);
+    /// #     let weather = 0.3 * ((i * i) as f64).sin();
+    /// #     10.0 + warm * (8.0 + t / 200.0) + 7.0 * (t * 0.5236).sin() + weather
+    /// # };
+    /// # let values: Vec<f64> = (0..6 * 240).map(month).collect();
+    /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
+    /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
+    /// let zones = Zoning::new().k(2).fit(&stations)?;
+    /// assert_eq!(zones.model().extractor().extract(&stations)?.values(), zones.features().values());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn extractor(&self) -> Extractor {
         Extractor::repeating(self.parts.extraction, self.variables(), self.period())
     }
