@@ -12,7 +12,7 @@ pub use comparing::{assert_near, assert_relative};
 #[cfg(feature = "points")]
 pub use points::*;
 pub use random::{Draws, seeded};
-pub use storing::{damaged_copies, read_back};
+pub use storing::{assert_reads_back, damaged_copies, read_back, survives_damage};
 
 /// A level, a trend per decade, and an annual wave that is lowest in January, at month `t` from 0.
 pub fn climate(level: f64, per_decade: f64, swing: f64, t: usize) -> f64 {

@@ -4,15 +4,13 @@
 //! Those named `_with` draw a tag with each row, such as its weight or its label, which stays with
 //! that row as others are dropped.
 
-use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use isoclime_cluster::{ClusterError, Metric, MetricName, Points};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Draws, damaged_copies, read_back};
+use crate::Draws;
 
 /// One example of points in a few overlapping clouds, with no ties.
 pub fn clouds(len: usize, dimension: usize, seed: u64) -> Points<'static> {
@@ -239,20 +237,4 @@ pub fn others_by_distance(row: usize, distances: &[f64]) -> Vec<usize> {
     let mut others: Vec<usize> = (0..distances.len()).filter(|&other| other != row).collect();
     others.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
     others
-}
-
-/// Fails unless the value reads back the same by `Debug`, which shows every field and every digit.
-#[track_caller]
-pub fn assert_reads_back<T: Serialize + DeserializeOwned + Debug>(value: &T) {
-    assert_eq!(format!("{:?}", read_back(value)), format!("{value:?}"));
-}
-
-/// Runs `exercise` on each damaged copy that still reads. Fails if there is none.
-#[track_caller]
-pub fn survives_damage<T: Serialize + DeserializeOwned>(value: &T, exercise: impl Fn(&T)) {
-    let copies = damaged_copies(value);
-    assert!(!copies.is_empty(), "nothing was exercised");
-    for copy in &copies {
-        exercise(copy);
-    }
 }

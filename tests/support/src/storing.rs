@@ -1,5 +1,7 @@
 //! Values on their way through JSON, whole and damaged.
 
+use std::fmt::Debug;
+
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -16,6 +18,22 @@ pub fn read_back<T: Serialize + DeserializeOwned>(value: &T) -> T {
 pub fn damaged_copies<T: Serialize + DeserializeOwned>(value: &T) -> Vec<T> {
     let whole = serde_json::to_value(value).expect("it can be stored");
     damaged(&whole).into_iter().filter_map(|json| serde_json::from_value(json).ok()).collect()
+}
+
+/// Fails unless the value reads back the same by `Debug`, which shows every field and every digit.
+#[track_caller]
+pub fn assert_reads_back<T: Serialize + DeserializeOwned + Debug>(value: &T) {
+    assert_eq!(format!("{:?}", read_back(value)), format!("{value:?}"));
+}
+
+/// Runs `exercise` on each damaged copy that still reads. Fails if there is none.
+#[track_caller]
+pub fn survives_damage<T: Serialize + DeserializeOwned>(value: &T, exercise: impl Fn(&T)) {
+    let copies = damaged_copies(value);
+    assert!(!copies.is_empty(), "nothing was exercised");
+    for copy in &copies {
+        exercise(copy);
+    }
 }
 
 /// The value with each of its parts changed in turn; of a list, the first and the last.

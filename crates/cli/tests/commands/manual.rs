@@ -52,14 +52,12 @@ fn each_commands_help_has_an_example_that_runs() {
 }
 
 #[test]
-fn each_test_that_the_list_of_laws_names_exists() {
+fn each_file_that_the_list_of_laws_names_exists() {
     let laws = std::fs::read_to_string(repository().join("docs/laws.md")).unwrap();
-    for (module, name) in
-        laws.split('`').skip(1).step_by(2).filter_map(|code| code.split_once("::"))
-    {
-        let source =
-            std::fs::read_to_string(repository().join(format!("tests/tests/laws/{module}.rs")))
-                .unwrap();
-        assert!(source.contains(&format!("fn {name}(")), "{module}::{name}");
+    let files: Vec<&str> =
+        laws.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        assert!(repository().join(file).is_file(), "{file}");
     }
 }
