@@ -41,7 +41,8 @@ proptest! {
 
 #[test]
 fn an_amount_is_filled_as_a_variable_named_non_negative_is() {
-    let month = |t: usize| if t % 48 == 3 { f64::NAN } else { 100.0 * f64::from(t % 12 == 0) };
+    let month =
+        |t: usize| if t % 48 == 3 { f64::NAN } else { 100.0 * f64::from(t.is_multiple_of(12)) };
     let rain: Vec<f64> = (0..240).map(month).collect();
     let plain = monthly(&rain, 240);
     let amount = plain.clone().measuring([Variable::new("value").as_amount()]).unwrap();
