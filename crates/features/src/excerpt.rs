@@ -3,7 +3,9 @@
 use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
 use crate::axis::TimeAxis;
-use crate::error::{FeatureError, Result, SourceError, require_count, require_series};
+use crate::error::{
+    FeatureError, Result, SourceError, require_count, require_series, require_setting,
+};
 use crate::sites::Sites;
 use crate::source::{SeriesSource, stride};
 use crate::variable::Variable;
@@ -25,6 +27,7 @@ pub struct Excerpt<'a> {
     source: &'a dyn SeriesSource,
     span: Range<usize>,
     series: Option<Arc<[usize]>>,
+    variables: Vec<usize>,
     sites: Option<Sites>,
     shift_south: bool,
 }
@@ -33,7 +36,31 @@ impl<'a> Excerpt<'a> {
     /// The whole of a source.
     pub fn new(source: &'a dyn SeriesSource) -> Self {
         let sites = source.sites().cloned();
-        Self { source, span: 0..source.axis().len(), series: None, sites, shift_south: false }
+        let span = 0..source.axis().len();
+        let variables = (0..source.variable_count()).collect();
+        Self { source, span, series: None, variables, sites, shift_south: false }
+    }
+
+    /// Keeps these variables, in this order.
+    ///
+    /// ```
+    /// # use isoclime_features::{Excerpt, SeriesSet, SeriesSource, TimeAxis, Variable};
+    /// let both = SeriesSet::new(TimeAxis::new(2001, 1, 1, 2)?, vec![14.0, 15.0, 600.0, 550.0])?
+    ///     .measuring([Variable::new("tmean"), Variable::new("rain")])?;
+    /// let rain = SeriesSet::collect(&Excerpt::new(&both).variables(&[1])?)?;
+    /// assert_eq!((rain.variable(0).name.as_str(), rain.values()), ("rain", &[600.0, 550.0][..]));
+    /// # Ok::<(), isoclime_features::FeatureError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If one is not there.
+    pub fn variables(mut self, variables: &[usize]) -> Result<Self> {
+        for &variable in variables {
+            let valid = variable < self.variables.len();
+            require_setting(valid, "a variable's number", variable as f64, "below their count")?;
+        }
+        self.variables = variables.iter().map(|&index| self.variables[index]).collect();
+        Ok(self)
     }
 
     /// Keeps some series of this view, in the order given.
@@ -126,13 +153,17 @@ impl<'a> Excerpt<'a> {
     fn read_run(&self, run: Range<usize>, out: &mut [f64]) -> std::result::Result<(), SourceError> {
         let whole = self.source.axis().len();
         let len = self.span.len();
-        if len == whole && !self.shift_south {
+        let has_all_variables = self.variables.iter().copied().eq(0..self.source.variable_count());
+        if len == whole && has_all_variables && !self.shift_south {
             return self.source.read(run, out);
         }
         let mut values = vec![0.0; run.len() * stride(self.source)];
         self.source.read(run.clone(), &mut values)?;
-        for (i, (out, values)) in out.chunks_mut(len).zip(values.chunks(whole)).enumerate() {
-            let series = run.start + i / self.variable_count();
+        for (i, out) in out.chunks_mut(len).enumerate() {
+            let in_run = i / self.variable_count();
+            let variable = self.variables[i % self.variable_count()];
+            let values = &values[in_run * stride(self.source) + variable * whole..];
+            let series = run.start + in_run;
             let start = (self.span.start + self.shift(series)).min(whole);
             let (known, beyond) = out.split_at_mut(len.min(whole - start));
             known.copy_from_slice(&values[start..][..known.len()]);
@@ -152,11 +183,11 @@ impl SeriesSource for Excerpt<'_> {
     }
 
     fn variable_count(&self) -> usize {
-        self.source.variable_count()
+        self.variables.len()
     }
 
     fn variable(&self, index: usize) -> Variable {
-        self.source.variable(index)
+        self.source.variable(self.variables[index])
     }
 
     fn id(&self, series: usize) -> Option<Cow<'_, str>> {

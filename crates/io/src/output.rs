@@ -51,8 +51,9 @@ impl OutputFolder {
         Self { folder: folder.into(), files: Vec::new(), outdated: Vec::new() }
     }
 
-    /// Adds a file by its name within the folder.
+    /// Adds a file by its name within the folder, in place of any that was added by that name.
     pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.files.retain(|(added, _)| added != name);
         self.files.push((name.to_owned(), bytes.into()));
     }
 
@@ -158,7 +159,7 @@ impl OutputFolder {
             return Ok(());
         };
         let advice = "move it, or choose another folder";
-        Err(content(path.display(), format!("{what}, and it would be overwritten; {advice}")))
+        Err(content(path.display(), format!("{what}, and the results may need its name; {advice}")))
     }
 
     fn stage_and_rename(&self, ledger: &Ledger, interrupted: impl Fn() -> bool) -> Result<()> {
@@ -167,8 +168,8 @@ impl OutputFolder {
             .tempdir_in(&self.folder)
             .map_err(system(&self.folder))?;
         // The ledger goes first and lists old and new, so it holds wherever a run is killed.
-        let ledger = (ledger::FILE_NAME.to_owned(), ledger.to_bytes());
-        let files = || [&ledger].into_iter().chain(&self.files);
+        let ledger_file = (ledger::FILE_NAME.to_owned(), ledger.to_bytes());
+        let files = || [&ledger_file].into_iter().chain(&self.files);
         for (name, bytes) in files() {
             let write = |mut file: fs::File| file.write_all(bytes).and_then(|()| file.sync_data());
             fs::File::create(staging.path().join(name))

@@ -117,8 +117,9 @@ impl<'a> SsaSummary<'a> {
             self.series;
         let quantity = Quantity { name, unit: variable.symbol() };
         let mut page = Report::new(format!("Singular spectrum analysis of {name}, {axis}"));
+        let amounts: &[usize] = if variable.amount { &[0] } else { &[] };
         // A series under three years long has no trend and season to show.
-        if let Ok(profile) = Extractor::new().profile(*axis, observed, 0) {
+        if let Ok(profile) = Extractor::new().non_negative(amounts).profile(*axis, observed, 0) {
             page.figure("components", plot::components(&profile, quantity));
         }
         page.figure(

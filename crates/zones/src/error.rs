@@ -33,7 +33,7 @@ pub enum ZoningError {
     #[error("the series are the same in every feature that has a weight, so there are no zones")]
     AllAlike,
     /// The weights of the features are not usable.
-    #[error("expected {expected} feature weights, finite and not negative, but got {found:?}")]
+    #[error("expected {expected} feature weights, each from 0 to 1e100, but got {found:?}")]
     FeatureWeights { expected: usize, found: Vec<f64> },
     /// A weight names no column.
     #[error("the weights are reliability, equal, or of some of {choices}; not {name}")]

@@ -4,6 +4,7 @@ use isoclime_cluster::Points;
 use isoclime_features::{Excerpt, Features, SeriesSource, Signal};
 use isoclime_validity::KChoice;
 
+use crate::embedding::Coordinate;
 use crate::error::Result;
 use crate::model::ZoneModel;
 use crate::zoning::Zoning;
@@ -121,7 +122,9 @@ impl ZoneFit {
 
     /// False if no feature's spread exceeds three sampling errors. The zones may then be weather.
     pub fn exceeds_noise(&self) -> bool {
-        self.signals().iter().any(Signal::exceeds_noise)
+        // A user's column is exact unless it has errors, which says nothing while it has no weight.
+        let counts = |own: &&Coordinate| own.is_used() || own.column.feature().is_some();
+        self.model.coordinates().iter().filter(counts).any(|own| own.signal.exceeds_noise())
     }
 
     /// The [Hopkins](isoclime_validity::Hopkins) statistic of the points. It is no proof of clusters.

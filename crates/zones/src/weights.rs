@@ -9,6 +9,8 @@ use crate::error::{Result, ZoningError};
 /// Noise spreads all features about alike, in sampling errors. One that has under this share of the
 /// widest spread was taken out of the data, as the season is from anomalies.
 const REMOVED: f64 = 0.2;
+/// Squared distances must not overflow.
+const HEAVIEST: f64 = 1e100;
 
 /// How much say each standardised feature has.
 ///
@@ -51,7 +53,7 @@ impl FeatureWeights {
             Self::Custom(weights) => weights.clone(),
             Self::Named(named) => by_name(named, columns)?,
         };
-        let is_weight = |weight: &f64| weight.is_finite() && *weight >= 0.0;
+        let is_weight = |weight: &f64| (0.0..=HEAVIEST).contains(weight);
         if weights.len() == columns.len() && weights.iter().all(is_weight) {
             return Ok(weights);
         }

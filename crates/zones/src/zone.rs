@@ -57,7 +57,12 @@ impl ZoneFit {
     pub fn profiles(&self, source: &dyn SeriesSource) -> Result<Vec<Zone>> {
         let usable = self.usable(source)?;
         let axis = usable.axis();
-        let extractor = self.features.extractor();
+        let is_amount = |&variable: &usize| {
+            let described = self.features.variables().get(variable);
+            described.map_or_else(|| source.variable(variable).amount, |own| own.amount)
+        };
+        let amounts: Vec<usize> = (0..source.variable_count()).filter(is_amount).collect();
+        let extractor = self.features.extractor().non_negative(&amounts);
         let prototypes = prototypes(&usable, &self.labels, self.points.weights())?;
         let by_zone = prototypes.values().chunks(usable.variable_count() * axis.len());
         let representatives = Dispersion::new(&self.points, &self.labels)?.representatives();

@@ -63,7 +63,7 @@ fn an_input_is_never_overwritten() {
     let desk = Desk::new();
     desk.write_stations(&["a", "b", "c"]);
     let output = desk.output("cp stations.csv zones.csv; isoclime zones zones.csv --k 2 --out .");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("would be overwritten"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("this is an input"));
     assert!(
         desk.read("zones.csv") == desk.read("stations.csv") && !desk.path("report.html").exists()
     );

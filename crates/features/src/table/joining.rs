@@ -33,7 +33,11 @@ impl Features {
     /// If there is no table; they differ in period, settings, variables or columns; an id is in two
     /// of them; or only some have ids, sites or areas.
     pub fn concat(parts: impl IntoIterator<Item = Self>) -> Result<Self> {
-        let parts: Vec<Self> = parts.into_iter().collect();
+        let mut parts: Vec<Self> = parts.into_iter().collect();
+        // A part without series cannot say whether series have ids.
+        if parts.iter().any(|part| part.count > 0) {
+            parts.retain(|part| part.count > 0);
+        }
         let first = parts.first().ok_or_else(|| refusal("there are none".to_owned()))?;
         for part in &parts {
             first.require_alike(part)?;

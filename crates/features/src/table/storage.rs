@@ -35,8 +35,9 @@ struct Unchecked {
 impl<'de> Deserialize<'de> for Features {
     fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
         let table = Unchecked::deserialize(from)?;
-        let checks = [Self::check_columns, Self::check_series, Self::check_rows];
-        checks.iter().try_for_each(|check| check(&table)).map_err(D::Error::custom)?;
+        table.check_columns().map_err(D::Error::custom)?;
+        table.check_series().map_err(D::Error::custom)?;
+        table.check_rows().map_err(D::Error::custom)?;
         Ok(table)
     }
 }

@@ -36,7 +36,10 @@ impl ZonesSummary<'_> {
         let by_feature =
             |values: &[f64]| -> Value { self.column_names().zip(values.iter().copied()).collect() };
         let ratios: Vec<f64> = zones.signals().iter().map(Signal::ratio).collect();
-        let excluded = |excluded: &Excluded| json!({ "id": self.source.id_or_number(excluded.series), "reason": self.reason(excluded) });
+        let excluded = |excluded: &Excluded| {
+            let id = self.source.id_or_number(excluded.series);
+            json!({ "id": id, "reason": self.reason(excluded) })
+        };
         let differences = zones.trend_differences().take(MOST_DIFFERENCES);
         let notes = [self.front_end.notes.clone(), self.notes()].concat();
         json!({

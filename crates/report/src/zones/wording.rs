@@ -125,7 +125,20 @@ impl ZonesSummary<'_> {
              proof of clusters.",
             self.zones.hopkins()
         );
-        vec![format!("Half-record agreement: {agreement}."), hopkins]
+        let mut sentences = vec![format!("Half-record agreement: {agreement}.")];
+        let columns = self.zones.features().columns().iter().zip(self.zones.feature_shares());
+        let fixed_share: f64 =
+            columns.filter(|(own, _)| own.feature().is_none()).map(|(_, share)| share).sum();
+        if fixed_share > 0.0 && self.zones.model().depends_on_series() {
+            sentences.push(format!(
+                "Features that do not come from the series make {} of the differences between \
+                 zones. They are the same in any sample of years, so agreement and stability do \
+                 not test them.",
+                percent(fixed_share)
+            ));
+        }
+        sentences.push(hopkins);
+        sentences
     }
 
     pub(super) fn evidence_for_k(&self) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use isoclime_features::{Extractor, Features, SeriesSource, TimeAxis};
+use isoclime_features::{Excerpt, Extractor, Features, SeriesSource, TimeAxis};
 
 use super::ZoneModel;
 use crate::embedding;
@@ -76,10 +76,8 @@ impl ZoneModel {
         }
         self.require_steps(source.axis())?;
         let positions = self.find_variables(&source.variables())?;
-        let amounts = self.variables().iter().zip(positions).filter(|(own, _)| own.amount);
-        let amounts: Vec<usize> = amounts.map(|(_, position)| position).collect();
-        let extractor = self.extractor_for(source.axis(), years).non_negative(&amounts);
-        self.assign_table(extractor.extract(source)?)
+        let matched = Excerpt::new(source).variables(&positions)?;
+        self.assign_table(self.extractor_for(source.axis(), years).extract(&matched)?)
     }
 
     /// As [`assign`](Self::assign), for series that the model's [`extractor`](Self::extractor) has

@@ -76,7 +76,7 @@ impl Parts {
             })?;
             let is_sound = center.point.iter().all(|value| value.is_finite())
                 && is_size(center.radius)
-                && is_size(center.share)
+                && center.share > 0.0
                 && center.size > 0;
             require(is_sound, || flaw("has a centre, size, share or radius that cannot be"))?;
         }

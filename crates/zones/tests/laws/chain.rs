@@ -102,8 +102,12 @@ fn a_column_of_ones_own_can_make_the_zones() {
     let truth: Vec<usize> = (0..source.count()).map(|i| i % 2).collect();
 
     let features = Extractor::new().extract(&source).unwrap().with_column("height", &heights, None);
-    let fit = Zoning::new().k(2).stability(2).fit_features(&features.unwrap()).unwrap();
+    let features = features.unwrap();
+    let fit = Zoning::new().k(2).fit_features(&features).unwrap();
     assert_eq!(Partition::from_labels(fit.labels()).labels(), truth);
+    assert!(fit.exceeds_noise());
+    let without_height = Zoning::new().k(2).feature_weights("mu,beta".parse().unwrap());
+    assert!(!without_height.fit_features(&features).unwrap().exceeds_noise());
 
     let built = Features::new(source.axis(), source.count()).with_column("height", &heights, None);
     let fit = Zoning::new().k(2).fit_features(&built.unwrap()).unwrap();

@@ -119,8 +119,20 @@ fn what_is_damaged_is_refused_or_still_whole() {
     for copy in damaged_copies(&zones) {
         assert_eq!(copy.labels_by_series().iter().flatten().count(), copy.points().len());
         assert_eq!(copy.iter().count(), copy.fit().column_means(0).len());
-        assert!(copy.trend_differences().count() <= 1);
+        assert!(copy.trend_differences().all(|own| own.minus < own.zone));
     }
+}
+
+#[test]
+fn a_variable_that_the_model_does_not_use_costs_no_series_its_zone() {
+    let source = two_climates().source();
+    let zones = Zoning::new().k(2).fit(&source).unwrap();
+    let len = source.axis().len();
+    let after_no_rain = |series: &[f64]| [&vec![f64::NAN; len], series].concat();
+    let values: Vec<f64> = source.values().chunks(len).flat_map(after_no_rain).collect();
+    let variables = [Variable::new("rain").as_amount(), source.variable(0)];
+    let both = SeriesSet::new(source.axis(), values).unwrap().measuring(variables).unwrap();
+    assert_eq!(zones.predict(&both).unwrap(), zones.labels_by_series());
 }
 
 const FORMAT_1: &str = include_str!("models/format_1.json");

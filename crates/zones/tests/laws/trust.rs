@@ -73,14 +73,13 @@ fn a_prototype_of_staggered_stations_has_the_planted_trend_and_no_other() {
                     + 0.2 * draws.normal()
             }
         };
-        let values: Vec<f64> = (0..40 * 720).map(value).collect();
+        let values: Vec<f64> = (0..160 * 720).map(value).collect();
         let zones = Zoning::new()
             .extractor(Extractor::new().min_coverage(0.5).start(1931, 1))
             .k(1)
             .fit(&monthly(&values, 720))
             .unwrap();
         let zone = zones.get(0).unwrap();
-        println!("planted {planted}, found {}", zone.trend_per_decade());
         assert_near(
             &[zone.trend_per_decade(), 120.0 * zone.profile().features[1]],
             &[planted; 2],
