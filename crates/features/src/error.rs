@@ -67,6 +67,9 @@ pub enum FeatureError {
         "series {series} is {found:?} in the source, but {expected:?} in the table of features"
     )]
     OtherSeries { series: usize, found: String, expected: String },
+    /// A source measures something other than a table describes.
+    #[error("the source measures {found}, but the table describes {expected}")]
+    OtherVariable { found: String, expected: String },
     /// A source does not cover the period that a table describes.
     #[error("the source spans {found}, but the table of features is of {expected}")]
     OtherPeriod { found: String, expected: String },

@@ -51,6 +51,15 @@ pub enum ZoningError {
         "only columns of your own have a weight, so the series say nothing of the zones' stability"
     )]
     OwnColumnsOnly,
+    /// A source holds other values than the table describes.
+    #[error(
+        "series {series} of the source is not the one that the table describes; join the parts of \
+         a table in the order of the source"
+    )]
+    OtherValues { series: usize },
+    /// A distance overflows, so that no zone is the nearest.
+    #[error("series {series} is too far from every zone to measure; it or the model is damaged")]
+    TooFar { series: usize },
     /// New series are not of the kind that was zoned.
     #[error("the zones were fitted to series with {expected} {what}, and these have {found}")]
     Incompatible { what: &'static str, found: usize, expected: usize },

@@ -11,6 +11,7 @@ use crate::weights::FeatureWeights;
 
 /// The halves are zoned on a sample of at most this many series.
 const SAMPLE: usize = 5000;
+const SPOT_CHECKS: usize = 16;
 
 /// How to read a [half-record agreement](ZoneFit::measure_agreement).
 ///
@@ -180,6 +181,30 @@ impl ZoneFit {
         let widened =
             |labels: Vec<u32>| labels.into_iter().map(|label| label as usize).collect::<Vec<_>>();
         Ok(Stability::new(&self.labels, zoned.into_iter().map(widened))?)
+    }
+
+    /// Checks a few of the `usable` series against their rows. Without ids, nothing else would show
+    /// that parts of the table were joined out of order.
+    pub(crate) fn require_same_values(&self, usable: &Excerpt<'_>) -> Result<()> {
+        if self.features.extraction().is_none() {
+            return Ok(());
+        }
+        let every = self.labels.len().div_ceil(SPOT_CHECKS);
+        let rows: Vec<usize> = (0..self.labels.len()).step_by(every).collect();
+        let again = self.extract_again(&usable.clone().series(&rows)?, &rows)?;
+        for (row, found) in rows.iter().zip(again.by_series(&Vec::from_iter(0..again.len()))) {
+            let mean = self.features.details(*row)[0].mean;
+            let is_near = |found: usize| {
+                let other = again.details(found)[0].mean;
+                let error = again.errors()[found * again.width()];
+                (other - mean).abs() <= error + 1e-9 * mean.abs()
+            };
+            if !found.is_some_and(is_near) {
+                let series = self.features.series_numbers()[*row];
+                return Err(ZoningError::OtherValues { series });
+            }
+        }
+        Ok(())
     }
 
     /// The table of another version of the series of these `rows`.

@@ -56,6 +56,7 @@ impl ZoneFit {
     /// If the source is not that of the features, or fails.
     pub fn profiles(&self, source: &dyn SeriesSource) -> Result<Vec<Zone>> {
         let usable = self.usable(source)?;
+        self.require_same_values(&usable)?;
         let axis = usable.axis();
         let is_amount = |&variable: &usize| {
             let described = self.features.variables().get(variable);

@@ -288,12 +288,19 @@ impl Features {
         Ok((0..self.width()).map(root_mean_square).collect())
     }
 
-    /// Checks that the source holds the series of this table, as far as counts, dates and ids tell.
+    /// Checks that the source holds the series of this table, as far as their labels tell.
     #[doc(hidden)]
     pub fn require_source(&self, source: &dyn SeriesSource) -> Result<()> {
         require_count("series", source.count(), self.count)?;
         if self.extraction.is_some() {
             require_count("variables", source.variable_count(), self.variables.len())?;
+        }
+        for (own, other) in self.variables.iter().zip(source.variables()) {
+            if (&own.name, own.symbol()) != (&other.name, other.symbol()) {
+                let label = |variable: &Variable| format!("{} {}", variable.name, variable.unit);
+                let [found, expected] = [&other, own].map(|own| label(own).trim().to_owned());
+                return Err(FeatureError::OtherVariable { found, expected });
+            }
         }
         if !source.axis().covers(self.axis) {
             let found = source.axis().to_string();

@@ -108,6 +108,9 @@ impl ZoneModel {
             return Ok(Assignment { features, nearest: Vec::new(), distances: Vec::new() });
         }
         let (nearest, distances) = self.nearest(&embedding::apply_at(&columns, &features, None)?);
+        if let Some(row) = distances.iter().position(|distance| distance.is_infinite()) {
+            return Err(ZoningError::TooFar { series: features.series_numbers()[row] });
+        }
         Ok(Assignment { features, nearest, distances })
     }
 

@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use isoclime_features::Features;
+use isoclime_features::{Column, Features};
 
 use super::{Assignment, Parts, ZoneModel};
 use crate::storage::{Checked, require};
@@ -61,8 +61,12 @@ impl Parts {
             let is_known =
                 own.column.variable().is_none_or(|variable| variable < self.variables.len());
             require(is_known, || flaw("is of a variable that is not listed"))?;
-            let is_first =
-                self.coordinates[..i].iter().all(|other| other.column.name() != own.column.name());
+            let origin = |column: &Column| column.variable().zip(column.feature());
+            let is_same = |other: &Column| {
+                other.name() == own.column.name()
+                    || origin(other).is_some_and(|found| Some(found) == origin(&own.column))
+            };
+            let is_first = !self.coordinates[..i].iter().any(|other| is_same(&other.column));
             require(is_first, || flaw("is there twice"))?;
         }
 
@@ -80,6 +84,9 @@ impl Parts {
                 && center.size > 0;
             require(is_sound, || flaw("has a centre, size, share or radius that cannot be"))?;
         }
+        require(!self.zones.is_empty(), || "there is no zone".into())?;
+        let series = self.zones.iter().map(|center| center.size).fold(0, usize::saturating_add);
+        require(self.misplaced <= series, || "more series are misplaced than were fitted".into())?;
         let shares: f64 = self.zones.iter().map(|center| center.share).sum();
         require((shares - 1.0).abs() < 1e-6, || {
             format!("the shares of the zones add up to {shares}, not 1")

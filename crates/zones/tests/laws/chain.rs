@@ -118,6 +118,19 @@ fn a_column_of_ones_own_can_make_the_zones() {
 }
 
 #[test]
+fn zones_are_described_only_from_the_series_of_their_table() {
+    let values = square(1, [(10.0, 0.0, 0.0), (18.0, 0.0, 0.0)]);
+    let source = monthly(&values, MONTHS);
+    let backwards: Vec<usize> = (0..source.count()).rev().collect();
+    let fit = Zoning::new().k(2).fit_features(&Extractor::new().extract(&source).unwrap()).unwrap();
+
+    let error = fit.profiles(&Excerpt::new(&source).series(&backwards).unwrap()).unwrap_err();
+    assert!(matches!(error, ZoningError::OtherValues { series: 0 }), "{error}");
+    let rain = source.measuring([Variable::new("rain").with_unit("mm")]).unwrap();
+    assert!(fit.profiles(&rain).unwrap_err().to_string().contains("measures rain mm"));
+}
+
+#[test]
 fn a_selection_keeps_a_seed_of_its_own() {
     let values = square(1, [(15.0, 0.0, 0.0); 2]);
     let features = Extractor::new().extract(&monthly(&values, MONTHS)).unwrap();
