@@ -1,5 +1,6 @@
 //! One series from raw values to features: fill, split, model.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use faer::ColRef;
@@ -9,10 +10,11 @@ use crate::autoregression::{self, Persistence};
 use crate::axis::TimeAxis;
 use crate::details::Details;
 use crate::error::Result;
+use crate::exclusion::is_constant;
 use crate::feature::{ByFeature, Feature};
 use crate::gaps;
 use crate::harmonics::Harmonics;
-use crate::least_squares::{Line, difference, mean};
+use crate::least_squares::{Line, difference, mean, root_mean_square};
 use crate::normals::mean_of_normals;
 use crate::recipe::Recipe;
 use crate::sampling_error::sampling_errors;
@@ -44,6 +46,15 @@ pub struct Components {
     /// The rest.
     #[cfg_attr(feature = "serde", serde(with = "crate::missing"))]
     pub residual: Vec<f64>,
+}
+
+/// What the values of a series are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Plain,
+    Amount,
+    /// An amount that is described by its square roots.
+    RootedAmount,
 }
 
 /// What a table keeps of one variable of one series.
@@ -87,13 +98,23 @@ impl Scale {
         let mut series: Vec<f64> = values.iter().map(|value| value * per_unit).collect();
         let center = match (recipe, mean(&series)) {
             (Recipe::Paper, _) => 0.0,
-            (Recipe::Standard, mean) if mean.is_nan() => series[0],
+            (Recipe::Standard, mean) if mean.is_nan() || is_constant(&series) => series[0],
             (Recipe::Standard, mean) => mean,
         };
         for value in &mut series {
             *value -= center;
         }
         (Self { unit, center }, series)
+    }
+
+    /// The mean of the normals of a series on this scale, in the unit that it came in.
+    fn mean(self, period: usize, series: &[f64], kind: Kind) -> f64 {
+        if kind != Kind::RootedAmount {
+            return (mean_of_normals(period, series) + self.center) * self.unit;
+        }
+        let roots = series.iter().map(|value| value + self.center);
+        let squares: Vec<f64> = roots.map(|root| root * root.abs()).collect();
+        mean_of_normals(period, &squares) * self.unit * self.unit
     }
 }
 
@@ -154,16 +175,20 @@ impl Analyzer {
         })
     }
 
-    pub(crate) fn analyze(&mut self, values: &[f64], non_negative: bool) -> Result<Analysis> {
+    pub(crate) fn analyze(&mut self, values: &[f64], kind: Kind) -> Result<Analysis> {
         let period = self.axis.period();
         let span = gaps::extent(values).unwrap_or(0..0);
         self.axis.require_enough(span.len())?;
         if self.stages.len != span.len() {
             self.stages = Stages::new(self.recipe, span.len(), period)?;
         }
-        let (scale, mut series) = Scale::apply(self.recipe, &values[span.clone()]);
+        let mut values = Cow::from(&values[span.clone()]);
+        if kind == Kind::RootedAmount {
+            values = values.iter().map(|value| value.abs().sqrt().copysign(*value)).collect();
+        }
+        let (scale, mut series) = Scale::apply(self.recipe, &values);
         let filled = gaps::count_missing(&series);
-        let floor = if non_negative { -scale.center } else { f64::MIN };
+        let floor = if kind == Kind::Plain { f64::MIN } else { -scale.center };
         let settled = filled == 0 || self.fill(span.start, &mut series, floor)?;
         let split = self.split(span.start, &series)?;
 
@@ -183,7 +208,9 @@ impl Analyzer {
             first: span.start,
             last: span.end - 1,
             filled,
-            mean: (mean_of_normals(period, &series) + scale.center) * scale.unit,
+            wild: 0,
+            mean: scale.mean(period, &series, kind),
+            weather: root_mean_square(&split.residual) * scale.unit,
             routes: split.season.routes,
             smooth_trend: split.trend.smooth,
             converged: settled && split.season.converged,
@@ -220,17 +247,21 @@ impl Analyzer {
         Ok(Refill::new().tolerance(1e-4).max_iter(50).run(series, &refilled, signal)?.converged)
     }
 
-    /// A line for the trend, a wave for the season, and an autoregression for the rest.
+    /// A line for the trend, two waves for the season, and an autoregression for the rest.
     fn model(&self, start: usize, split: &Split) -> Result<ByFeature> {
         let trend = &split.trend.values;
         let line = Line::fit(&self.times[start..][..trend.len()], trend);
-        let annual = self.harmonics.fit(0, self.axis.time(start), &split.season.values);
+        let wave =
+            |harmonic| self.harmonics.fit(harmonic, self.axis.time(start), &split.season.values);
+        let [annual, half_year] = [0, 1].map(wave);
         let mut features =
             autoregression::fit(&split.residual, self.axis.period(), self.persistence)?;
         features[Feature::Mu] = line.at(0.0);
         features[Feature::Beta] = line.slope;
         features[Feature::C1] = annual.sine;
         features[Feature::C2] = annual.cosine;
+        features[Feature::C3] = half_year.sine;
+        features[Feature::C4] = half_year.cosine;
         Ok(features)
     }
 }

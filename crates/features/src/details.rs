@@ -60,8 +60,12 @@ pub struct Details {
     pub last: usize,
     /// The number of gaps between those, which were filled.
     pub filled: usize,
-    /// The mean of its normals.
+    /// The number of its values that were [wild](crate::Extractor#wild-values), and so became gaps.
+    pub wild: usize,
+    /// The mean of its normals, in the unit of the series.
     pub mean: f64,
+    /// The standard deviation of its residual, in the unit of its features.
+    pub weather: f64,
     /// How the annual and the half-year wave were found.
     pub routes: [Route; 2],
     /// False if eigentriple 1 was taken for the trend, but is not nearly constant.

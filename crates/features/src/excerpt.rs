@@ -2,10 +2,13 @@
 
 use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
+use rayon::prelude::*;
+
 use crate::axis::TimeAxis;
 use crate::error::{
     FeatureError, Result, SourceError, require_count, require_series, require_setting,
 };
+use crate::screening::discard_wild;
 use crate::sites::Sites;
 use crate::source::{SeriesSource, stride};
 use crate::variable::Variable;
@@ -30,6 +33,8 @@ pub struct Excerpt<'a> {
     variables: Vec<usize>,
     sites: Option<Sites>,
     shift_south: bool,
+    /// Whether each of the source's variables is an amount, if wild values are to be discarded.
+    screened: Option<Vec<bool>>,
 }
 
 impl<'a> Excerpt<'a> {
@@ -38,7 +43,7 @@ impl<'a> Excerpt<'a> {
         let sites = source.sites().cloned();
         let span = 0..source.axis().len();
         let variables = (0..source.variable_count()).collect();
-        Self { source, span, series: None, variables, sites, shift_south: false }
+        Self { source, span, series: None, variables, sites, shift_south: false, screened: None }
     }
 
     /// Keeps these variables, in this order.
@@ -140,6 +145,11 @@ impl<'a> Excerpt<'a> {
         Ok(self)
     }
 
+    /// Discards the wild values of the source's variables, which are these.
+    pub(crate) fn screened(self, variables: &[Variable]) -> Self {
+        Self { screened: Some(variables.iter().map(|variable| variable.amount).collect()), ..self }
+    }
+
     fn original(&self, index: usize) -> usize {
         self.series.as_ref().map_or(index, |series| series[index])
     }
@@ -147,6 +157,14 @@ impl<'a> Excerpt<'a> {
     fn shift(&self, series: usize) -> usize {
         let [_, latitude] = self.source.place(series);
         if self.shift_south && latitude < 0.0 { self.axis().period() / 2 } else { 0 }
+    }
+
+    fn screen(&self, values: &mut [f64]) {
+        let Some(is_amount) = &self.screened else { return };
+        let axis = self.axis();
+        values.par_chunks_mut(axis.len()).enumerate().with_min_len(16).for_each(|(i, series)| {
+            discard_wild(series, axis, is_amount[self.variables[i % self.variables.len()]]);
+        });
     }
 
     /// Reads series that are consecutive in the source.
@@ -215,6 +233,7 @@ impl SeriesSource for Excerpt<'_> {
         for run in originals.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(longest)) {
             let (part, rest) = out.split_at_mut(run.len() * stride(self));
             self.read_run(run[0]..run[0] + run.len(), part)?;
+            self.screen(part);
             out = rest;
         }
         Ok(())

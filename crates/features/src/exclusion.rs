@@ -21,12 +21,15 @@ pub enum Exclusion {
     Coverage { coverage: f64, needed: f64 },
     /// One `step` of the `period`, counted from 1, has too small a `count` of values.
     RareStep { step: usize, period: usize, count: usize },
-    /// All its values are equal.
+    /// All its values are equal. Only [`Recipe::Paper`](crate::Recipe::Paper) leaves such a series out.
     Constant,
+    /// It lies this many `spreads` of the other series from its nearest few: see
+    /// [`Features::without_strays`](crate::Features::without_strays).
+    Stray { spreads: f64 },
 }
 
 impl Exclusion {
-    /// Why a series cannot be used, if it cannot.
+    /// Why a series has too few values, if it has.
     pub(crate) fn of(series: &[f64], axis: TimeAxis, min_coverage: f64) -> Option<Self> {
         let observed = series.len() - count_missing(series);
         let coverage = observed as f64 / series.len() as f64;
@@ -41,10 +44,14 @@ impl Exclusion {
                 }
             }
         }
-        let mut values = series.iter().filter(|value| !value.is_nan());
-        let first = values.next();
-        values.all(|value| Some(value) == first).then_some(Self::Constant)
+        None
     }
+}
+
+pub(crate) fn is_constant(series: &[f64]) -> bool {
+    let mut values = series.iter().filter(|value| !value.is_nan());
+    let first = values.next();
+    values.all(|value| Some(value) == first)
 }
 
 impl fmt::Display for Exclusion {
@@ -63,6 +70,10 @@ impl fmt::Display for Exclusion {
                 write!(f, "has too few values for step {step} of the year: {count} of the 3 needed")
             }
             Self::Constant => f.write_str("is constant"),
+            Self::Stray { spreads } => write!(
+                f,
+                "is unlike any other series, by {spreads:.0} times their spread; check its unit"
+            ),
         }
     }
 }

@@ -4,12 +4,14 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use crate::analysis::{Analyzer, Description};
+use crate::analysis::{Analyzer, Description, Kind};
 use crate::error::{FeatureError, Result};
-use crate::exclusion::{Excluded, Exclusion};
+use crate::exclusion::{Excluded, Exclusion, is_constant};
 use crate::extractor::Extractor;
+use crate::recipe::Recipe;
+use crate::screening::discard_wild;
 use crate::source::{SeriesSource, for_each_block, stride};
-use crate::table::Features;
+use crate::table::{Extraction, Features};
 
 enum Outcome {
     /// A description of each variable.
@@ -64,14 +66,14 @@ impl Extractor {
         source: &dyn SeriesSource,
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Features> {
-        let excerpt = self.excerpt(source)?;
+        let excerpt = self.unscreened(source)?;
         let analyzer = self.analyzer(excerpt.axis())?;
-        let min_coverage = self.extraction().min_coverage;
+        let extraction = self.extraction();
         let is_cut = excerpt.axis() != source.axis();
-        let mut table = Features::awaiting(&excerpt, self.variables_of(source), self.extraction())?;
+        let mut table = Features::awaiting(&excerpt, self.variables_of(source), extraction)?;
         for_each_block(&excerpt, |block, values| {
             let treat =
-                |analyzer: &mut Analyzer, values| treat(analyzer, &table, min_coverage, values);
+                |analyzer: &mut Analyzer, values| treat(analyzer, &table, &extraction, values);
             let series = values.par_chunks(stride(&excerpt)).with_min_len(4);
             let outcomes: Vec<Result<Outcome>> =
                 series.map_init(|| analyzer.clone(), treat).collect();
@@ -83,7 +85,8 @@ impl Extractor {
                     }
                     // A station that ran only outside the period is listed; the sea is only counted.
                     Outcome::Empty if is_cut && !is_empty(&source.series(series)?) => {
-                        let reason = Exclusion::Coverage { coverage: 0.0, needed: min_coverage };
+                        let reason =
+                            Exclusion::Coverage { coverage: 0.0, needed: extraction.min_coverage };
                         table.exclude(Excluded { series, variable: 0, reason });
                     }
                     Outcome::Empty => {}
@@ -99,21 +102,32 @@ impl Extractor {
 fn treat(
     analyzer: &mut Analyzer,
     table: &Features,
-    min_coverage: f64,
+    extraction: &Extraction,
     values: &[f64],
 ) -> Result<Outcome> {
     if is_empty(values) {
         return Ok(Outcome::Empty);
     }
-    let by_variable = values.chunks(table.axis().len());
-    for (variable, values) in by_variable.clone().enumerate() {
-        if let Some(reason) = Exclusion::of(values, table.axis(), min_coverage) {
+    let is_paper = extraction.recipe == Recipe::Paper;
+    let axis = table.axis();
+    let mut descriptions = Vec::with_capacity(table.variables().len());
+    for (variable, values) in values.chunks(axis.len()).enumerate() {
+        let is_amount = table.variables()[variable].amount;
+        let mut series = values.to_vec();
+        let wild = if is_paper { 0 } else { discard_wild(&mut series, axis, is_amount) };
+        let too_few = Exclusion::of(&series, axis, extraction.min_coverage);
+        let constant = (is_paper && is_constant(&series)).then_some(Exclusion::Constant);
+        if let Some(reason) = too_few.or(constant) {
             return Ok(Outcome::Excluded { variable, reason });
         }
-    }
-    let mut descriptions = Vec::with_capacity(by_variable.len());
-    for (values, variable) in by_variable.zip(table.variables()) {
-        descriptions.push(analyzer.analyze(values, variable.amount)?.description);
+        let kind = match is_amount {
+            true if extraction.root_amounts => Kind::RootedAmount,
+            true => Kind::Amount,
+            false => Kind::Plain,
+        };
+        let mut description = analyzer.analyze(&series, kind)?.description;
+        description.details.wild = wild;
+        descriptions.push(description);
     }
     Ok(Outcome::Usable(descriptions))
 }

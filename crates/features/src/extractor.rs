@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::analysis::Analyzer;
+use crate::analysis::{Analyzer, Kind};
 use crate::autoregression::Persistence;
 use crate::axis::TimeAxis;
 use crate::error::{Result, require_count, require_setting};
@@ -34,8 +34,18 @@ use crate::variable::Variable;
 /// standard deviations, in at most 50 passes; longer ones keep their first values. An
 /// [amount](Variable::amount) is never filled below 0.
 ///
-/// A series is left out if it covers too little of the period, is constant, or has some month
-/// fewer than three times.
+/// A series is left out if it covers too little of the period, or has some month fewer than three
+/// times. A constant one has a level and zeros, except in [`Recipe::Paper`], which leaves it out.
+///
+/// # Wild values
+///
+/// Except in [`Recipe::Paper`], these become gaps and are [counted](crate::Details::wild):
+///
+/// - A value that lies outside the rest of its series by more than that is wide, the rest being 30
+///   values and 60% or more. Amounts keep their extremes. So does a series whose median lies in the
+///   far quarter of its range, as that of rain does, and a month that lies outside in most years.
+/// - -99, -99.9 and -99.99, and in amounts -9, -9.9 and -9.99, unless another value of the series
+///   reaches 60% of them.
 ///
 /// # The analysis period
 ///
@@ -52,6 +62,7 @@ pub struct Extractor {
     start: Option<Date>,
     end: Option<Date>,
     non_negative: Vec<usize>,
+    root_amounts: Option<bool>,
     shift_south: bool,
 }
 
@@ -101,6 +112,7 @@ impl Default for Extractor {
             start: None,
             end: None,
             non_negative: Vec::new(),
+            root_amounts: None,
             shift_south: false,
         }
     }
@@ -179,6 +191,14 @@ impl Extractor {
         self
     }
 
+    /// Whether [amounts](Variable::amount) are described by their square roots, under which 3 and
+    /// 30 mm differ about as 180 and 300 do. It is the default except in [`Recipe::Paper`].
+    /// [Profiles](Self::profile) stay in the unit of the series.
+    pub fn root_amounts(mut self, root_amounts: bool) -> Self {
+        self.root_amounts = Some(root_amounts);
+        self
+    }
+
     /// Moves series south of the equator half a year earlier, so that like seasons compare. The
     /// source must have [sites](SeriesSource::sites).
     pub fn shift_south(mut self, shift_south: bool) -> Self {
@@ -206,14 +226,24 @@ impl Extractor {
         variables: &[Variable],
         period: TimeAxis,
     ) -> Self {
-        let Extraction { recipe, persistence, min_coverage, shift_south, .. } =
+        let Extraction { recipe, persistence, min_coverage, shift_south, root_amounts, .. } =
             extraction.unwrap_or(Self::new().extraction());
         let non_negative = (0..variables.len()).filter(|&i| variables[i].amount).collect();
-        Self { recipe, persistence, min_coverage, shift_south, non_negative, ..Self::new() }
-            .over(period)
+        let root_amounts = Some(root_amounts);
+        Self {
+            recipe,
+            persistence,
+            min_coverage,
+            shift_south,
+            root_amounts,
+            non_negative,
+            ..Self::new()
+        }
+        .over(period)
     }
 
-    /// The source as it is analysed: over the analysis period, and shifted if that was asked for.
+    /// The source as it is analysed: over the analysis period, without its wild values, and shifted
+    /// if that was asked for.
     ///
     /// ```
     /// use isoclime_features::{Extractor, SeriesSet, SeriesSource};
@@ -229,6 +259,15 @@ impl Extractor {
     /// If the period is under three years, a setting is out of range, a value is infinite, the
     /// source fails, or coordinates are needed and missing.
     pub fn excerpt<'a>(&self, source: &'a dyn SeriesSource) -> Result<Excerpt<'a>> {
+        let excerpt = self.unscreened(source)?;
+        Ok(if self.recipe == Recipe::Paper {
+            excerpt
+        } else {
+            excerpt.screened(&self.variables_of(source))
+        })
+    }
+
+    pub(crate) fn unscreened<'a>(&self, source: &'a dyn SeriesSource) -> Result<Excerpt<'a>> {
         let valid = (0.0..=1.0).contains(&self.min_coverage);
         require_setting(valid, "the minimum coverage", self.min_coverage, "from 0 to 1")?;
         for &variable in &self.non_negative {
@@ -274,9 +313,9 @@ impl Extractor {
     pub fn profile(&self, axis: TimeAxis, series: &[f64], variable: usize) -> Result<Profile> {
         require_count("values", series.len(), axis.len())?;
         require_no_infinity(series, axis, 0, axis.len())?;
-        let analysis =
-            self.analyzer(axis)?.analyze(series, self.non_negative.contains(&variable))?;
-        Ok(Profile::new(axis, series, &analysis))
+        let kind = if self.non_negative.contains(&variable) { Kind::Amount } else { Kind::Plain };
+        let analysis = self.analyzer(axis)?.analyze(series, kind)?;
+        Ok(Profile::new(self.recipe, axis, series, &analysis))
     }
 
     pub(crate) fn analyzer(&self, axis: TimeAxis) -> Result<Analyzer> {
@@ -295,7 +334,8 @@ impl Extractor {
     pub(crate) fn extraction(&self) -> Extraction {
         let Self { recipe, persistence, min_coverage, shift_south, .. } = *self;
         let period_chosen = self.start.is_none() && self.end.is_none();
-        Extraction { recipe, persistence, min_coverage, shift_south, period_chosen }
+        let root_amounts = self.root_amounts.unwrap_or(recipe != Recipe::Paper);
+        Extraction { recipe, persistence, min_coverage, shift_south, root_amounts, period_chosen }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::recipe::Recipe;
+
 /// One of the numbers that describe a series, with w steps to a year and t = 1 at the first step of
 /// the analysis period's first year.
 ///
@@ -32,22 +34,40 @@ pub enum Feature {
     Phi3,
     /// At lag w.
     PhiW,
+    /// The season's coefficient of sin(4πt/w), which [`Recipe::Paper`] lacks.
+    C3,
+    /// That of cos(4πt/w).
+    C4,
 }
 
 impl Feature {
-    const ALL: [Self; 8] =
-        [Self::Mu, Self::Beta, Self::C1, Self::C2, Self::Phi1, Self::Phi2, Self::Phi3, Self::PhiW];
+    const ALL: [Self; 10] = [
+        Self::Mu,
+        Self::Beta,
+        Self::C1,
+        Self::C2,
+        Self::Phi1,
+        Self::Phi2,
+        Self::Phi3,
+        Self::PhiW,
+        Self::C3,
+        Self::C4,
+    ];
 
-    /// Those that a series with `period` steps to a year has, in the order of their columns.
-    pub(crate) fn of_period(period: usize) -> impl Iterator<Item = Self> + Clone {
-        Self::ALL.into_iter().filter(move |feature| period >= feature.least_period())
+    /// Those that a series with `period` steps to a year has, in the order of their columns. The
+    /// paper's come first in every recipe.
+    pub(crate) fn of(recipe: Recipe, period: usize) -> impl Iterator<Item = Self> + Clone {
+        let in_recipe =
+            move |own: &Self| recipe != Recipe::Paper || !matches!(own, Self::C3 | Self::C4);
+        Self::ALL.into_iter().filter(in_recipe).filter(move |own| period >= own.least_period())
     }
 
     fn least_period(self) -> usize {
         match self {
             Self::C2 => 2,
             Self::C1 => 3,
-            Self::PhiW => 4,
+            Self::PhiW | Self::C4 => 4,
+            Self::C3 => 5,
             _ => 1,
         }
     }
@@ -63,12 +83,52 @@ impl Feature {
             Self::Phi2 => "phi2",
             Self::Phi3 => "phi3",
             Self::PhiW => "phi_w",
+            Self::C3 => "c3",
+            Self::C4 => "c4",
         }
     }
 
     /// Whether it is measured in the unit of the series.
     pub fn has_unit(self) -> bool {
-        !matches!(self, Self::Phi1 | Self::Phi2 | Self::Phi3 | Self::PhiW)
+        self.aspect() != Aspect::Persistence
+    }
+
+    /// The side of a climate that it describes.
+    pub fn aspect(self) -> Aspect {
+        match self {
+            Self::Mu => Aspect::Level,
+            Self::Beta => Aspect::Trend,
+            Self::C1 | Self::C2 | Self::C3 | Self::C4 => Aspect::Season,
+            Self::Phi1 | Self::Phi2 | Self::Phi3 | Self::PhiW => Aspect::Persistence,
+        }
+    }
+}
+
+/// A side of a climate, which one or more [features](Feature) describe.
+///
+/// ```
+/// use isoclime_features::{Aspect, Feature};
+///
+/// assert_eq!(Feature::C3.aspect(), Aspect::Season);
+/// assert!(Aspect::Season.is_normal() && !Aspect::Trend.is_normal());
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Aspect {
+    /// `mu`.
+    Level,
+    /// `beta`.
+    Trend,
+    /// `c1` to `c4`.
+    Season,
+    /// The `phi`.
+    Persistence,
+}
+
+impl Aspect {
+    /// Whether it shows in the normals, which a few years already give.
+    pub fn is_normal(self) -> bool {
+        matches!(self, Self::Level | Self::Season)
     }
 }
 

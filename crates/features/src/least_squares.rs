@@ -63,3 +63,7 @@ impl Line {
         times.iter().zip(values).map(|(&time, value)| value - self.at(time)).collect()
     }
 }
+
+pub(crate) fn root_mean_square(values: &[f64]) -> f64 {
+    (dot(values, values) / values.len() as f64).sqrt()
+}

@@ -1,4 +1,4 @@
-//! Describes each climate series by eight numbers: its trend, its season and its persistence.
+//! Describes each climate series by ten numbers: its trend, its season and its persistence.
 //!
 //! ```
 //! use isoclime_features::{Extractor, SeriesSet};
@@ -10,7 +10,7 @@
 //! values[100] = f64::NAN;
 //!
 //! let features = Extractor::new().extract(&SeriesSet::monthly(1971, 1, &values, 1)?)?;
-//! assert_eq!(features.names(), ["mu", "beta", "c1", "c2", "phi1", "phi2", "phi3", "phi_w"]);
+//! assert_eq!(features.names()[..4], ["mu", "beta", "c1", "c2"]);
 //! assert!((features.row(0)[1] - 0.002).abs() < 1e-5);
 //! assert!((features.row(0)[3] + 8.0).abs() < 0.01);
 //! assert_eq!(features.details(0)[0].filled, 1);
@@ -26,6 +26,7 @@
 //! | `mu`, `beta` | trend = `mu` + `beta` t, so a positive `beta` is warming |
 //! | `c1`, `c2` | season = `c1` sin(2πt/w) + `c2` cos(2πt/w) |
 //! | `phi1`, `phi2`, `phi3`, `phi_w` | coefficients of a Yule-Walker AR(w) fit to the residual |
+//! | `c3`, `c4` | as `c1` and `c2`, for the half-year wave; the paper has only the eight above |
 //!
 //! The trend filter alone gives white noise `phi1` to `phi3` near -0.24, so a negative `phi` is not
 //! a climate finding. [`Recipe`] says how the split is made, and [`Extractor`] how gaps are treated.
@@ -61,6 +62,7 @@ mod recipe;
 mod reliability;
 mod resampling;
 mod sampling_error;
+mod screening;
 mod season;
 mod series_set;
 mod sites;
@@ -86,7 +88,7 @@ pub use error::{FeatureError, SourceError};
 pub use excerpt::Excerpt;
 pub use exclusion::{Excluded, Exclusion};
 pub use extractor::Extractor;
-pub use feature::Feature;
+pub use feature::{Aspect, Feature};
 pub use interval::Trend;
 pub use profile::Profile;
 pub use prototype::prototypes;
@@ -97,5 +99,5 @@ pub use series_set::SeriesSet;
 pub use sites::Sites;
 pub use source::SeriesSource;
 pub use study::{SsaStudy, StudiedSeries};
-pub use table::{Column, Extraction, Features};
+pub use table::{Climates, Column, Extraction, Features};
 pub use variable::Variable;

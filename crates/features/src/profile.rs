@@ -5,6 +5,7 @@ use crate::axis::TimeAxis;
 use crate::feature::Feature;
 use crate::interval::Trend;
 use crate::normals::normals;
+use crate::recipe::Recipe;
 
 /// A series with its parts, features, normals and trends, from
 /// [`Extractor::profile`](crate::Extractor::profile).
@@ -30,7 +31,7 @@ pub struct Profile {
     pub series: Vec<f64>,
     /// Its trend, season and residual.
     pub components: Components,
-    /// Its features, as in a row of [`Features`](crate::Features).
+    /// Its features, as in a row of [`Features`](crate::Features), but never of square roots.
     pub features: Vec<f64>,
     /// The mean of each step of the year, January first.
     #[cfg_attr(feature = "serde", serde(with = "crate::missing"))]
@@ -42,13 +43,13 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub(crate) fn new(axis: TimeAxis, series: &[f64], analysis: &Analysis) -> Self {
+    pub(crate) fn new(recipe: Recipe, axis: TimeAxis, series: &[f64], analysis: &Analysis) -> Self {
         let values = analysis.description.values;
         Self {
             axis,
             series: series.to_vec(),
             components: analysis.components(axis.len()),
-            features: Feature::of_period(axis.period()).map(|feature| values[feature]).collect(),
+            features: Feature::of(recipe, axis.period()).map(|feature| values[feature]).collect(),
             normals: normals(axis, series),
             trend: Trend::of_annual_means(axis, series),
             step_trends: (1..=axis.period())
@@ -74,7 +75,9 @@ impl Profile {
 
     /// The features with their names.
     pub fn named_features(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        Feature::of_period(self.axis.period()).map(Feature::name).zip(self.features.iter().copied())
+        Feature::of(Recipe::Standard, self.axis.period())
+            .map(Feature::name)
+            .zip(self.features.iter().copied())
     }
 
     /// The mean of the normals.

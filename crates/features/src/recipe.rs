@@ -24,7 +24,8 @@ pub enum Recipe {
     /// The paper's method, made independent of the unit. The trend uses a constant vector in place
     /// of eigenvector 1. The season is the annual and the half-year pair among the four leading
     /// eigentriples; a harmonic without one, and both in a record under six years, is fitted by
-    /// least squares.
+    /// least squares. It adds the features `c3` and `c4`, takes square roots of amounts, and
+    /// discards [wild values](crate::Extractor#wild-values).
     #[default]
     Standard,
     /// The paper to the letter: the trend is eigentriple 1, and the season is eigentriples 1 to 4

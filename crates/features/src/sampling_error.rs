@@ -2,7 +2,11 @@
 
 use crate::feature::{ByFeature, Feature};
 use crate::harmonics::{Harmonics, Wave};
-use crate::least_squares::{Line, dot, mean};
+use crate::least_squares::{Line, dot, mean, root_mean_square};
+
+/// No error is under this share of the series' own deviation. In data without noise, rounding
+/// would otherwise pass for a difference between series.
+const ROUNDING: f64 = 1e-6;
 
 /// The standard error of each feature of a filled series, its own level standing for `mu`, from the
 /// scatter between its whole years. The series starts at time `first`.
@@ -33,16 +37,21 @@ pub(crate) fn sampling_errors(
         let center = mean(&fits);
         fits.iter().map(|fit| (fit - center).powi(2)).sum::<f64>() / (count - 1.0) / count
     };
-    let waves = harmonics.columns(0, first + skip, period);
-    let annual = Wave::from_columns(&waves.into_iter().map(variance_of_fit).collect::<Vec<_>>());
+    let [annual, half_year] = [0, 1].map(|harmonic| {
+        let waves = harmonics.columns(harmonic, first + skip, period);
+        Wave::from_columns(&waves.into_iter().map(variance_of_fit).collect::<Vec<_>>())
+    });
 
     // Filled values carry no noise, yet add no information.
     let inflation = (series.len() as f64 / observed as f64).powi(2);
-    let error = |variance: f64| (variance * inflation).sqrt();
+    let rounding = ROUNDING * root_mean_square(series);
+    let error = |variance: f64| (variance * inflation).sqrt().max(rounding);
     let mut errors = ByFeature::all((observed as f64).sqrt().recip());
     errors[Feature::Mu] = error(scatter / count);
-    errors[Feature::Beta] = error(scatter / line.leverage);
+    errors[Feature::Beta] = error(scatter) / line.leverage.sqrt();
     errors[Feature::C1] = error(annual.sine);
     errors[Feature::C2] = error(annual.cosine);
+    errors[Feature::C3] = error(half_year.sine);
+    errors[Feature::C4] = error(half_year.cosine);
     errors
 }

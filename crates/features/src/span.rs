@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 use crate::axis::TimeAxis;
 use crate::error::Result;
-use crate::exclusion::Exclusion;
+use crate::exclusion::{Exclusion, is_constant};
 use crate::gaps::{count_missing, extent};
 use crate::interval::Trend;
 use crate::source::{SeriesSource, for_each_block, stride};
@@ -86,10 +86,11 @@ impl Survey {
                 }
                 survey.widen_record(series);
                 survey.fewest_values = survey.fewest_values.min(present);
-                // What is constant, or lacks a month throughout, is usable in no span.
-                if series
-                    .chunks(axis.len())
-                    .any(|values| Exclusion::of(values, axis, 0.0).is_some())
+                // What lacks a month throughout is usable in no span, and what is constant in every
+                // variable may be a filler.
+                let variables = || series.chunks(axis.len());
+                if variables().any(|values| Exclusion::of(values, axis, 0.0).is_some())
+                    || variables().all(is_constant)
                 {
                     continue;
                 }

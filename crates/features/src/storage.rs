@@ -6,7 +6,7 @@ use isoclime_ssa::{Decomposition, Forecast};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::error::{Result, require_count};
-use crate::{Components, Feature, Profile, StudiedSeries, TimeAxis, Trend, Variable};
+use crate::{Components, Feature, Profile, Recipe, StudiedSeries, TimeAxis, Trend, Variable};
 
 #[derive(Deserialize)]
 #[serde(remote = "Profile")]
@@ -29,7 +29,10 @@ impl Profile {
             require_count("values", values.len(), self.axis.len())?;
         }
         let period = self.axis.period();
-        require_count("features", self.features.len(), Feature::of_period(period).count())?;
+        if self.features.len() != Feature::of(Recipe::Paper, period).count() {
+            let expected = Feature::of(Recipe::Standard, period).count();
+            require_count("features", self.features.len(), expected)?;
+        }
         require_count("normals", self.normals.len(), period)?;
         require_count("trends of steps", self.step_trends.len(), period)?;
         Ok(self)

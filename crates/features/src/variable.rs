@@ -18,6 +18,9 @@ pub struct Variable {
     pub unit: String,
     /// Whether it is an amount, such as rain, which is never negative.
     pub amount: bool,
+    /// Whether each value is the total of its step, so that a year's values add up.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub total: bool,
 }
 
 /// Each unit's symbol, and its other spellings in lower case without spaces or underscores.
@@ -31,10 +34,18 @@ const SPELLINGS: [(&str, &[&str]); 4] = [
     ("", &["1"]),
 ];
 
+const DAYS: f64 = 365.25;
+
+/// Rates in millimetres, each after the number of its units of time in a year.
+const RATES: [(f64, &[&str]); 2] = [
+    (DAYS, &["mm/day", "mm/d", "mmday-1", "mmd-1"]),
+    (DAYS * 86_400.0, &["kgm-2s-1", "kg/m2/s", "mm/s", "mms-1"]),
+];
+
 impl Variable {
     /// A variable of unknown unit that is not an amount.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), unit: String::new(), amount: false }
+        Self { name: name.into(), unit: String::new(), amount: false, total: false }
     }
 
     /// Gives it a unit.
@@ -49,6 +60,31 @@ impl Variable {
         Self { amount: true, ..self }
     }
 
+    /// Marks it as an amount whose values are the [totals](Self::total) of their steps.
+    #[must_use]
+    pub fn as_total(self) -> Self {
+        Self { amount: true, total: true, ..self }
+    }
+
+    /// What turns a mean of series with `period` steps to a year into a year's total, and the unit
+    /// of that. Only totals have one, and amounts in a known rate of rain.
+    ///
+    /// ```
+    /// # use isoclime_features::Variable;
+    /// let rain = Variable::new("rain");
+    /// assert_eq!(rain.clone().with_unit("in").as_total().yearly(12), Some((12.0, "in")));
+    /// assert_eq!(rain.with_unit("mm/day").as_amount().yearly(12), Some((365.25, "mm")));
+    /// ```
+    pub fn yearly(&self, period: usize) -> Option<(f64, &str)> {
+        let unit = self.unit.to_lowercase().replace([' ', '*', '^', '.'], "");
+        let rate = RATES.iter().find(|(_, spellings)| spellings.contains(&unit.as_str()));
+        match rate {
+            _ if self.total => Some((period as f64, self.symbol())),
+            Some((in_a_year, _)) if self.amount => Some((*in_a_year, "mm")),
+            _ => None,
+        }
+    }
+
     /// The unit as people write it.
     ///
     /// ```
@@ -58,6 +94,15 @@ impl Variable {
         let plain = self.unit.to_lowercase().replace([' ', '_'], "");
         let known = SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&plain.as_str()));
         known.map_or(&self.unit, |(symbol, _)| symbol)
+    }
+
+    /// The factor and the unit in which a mean is shown: [`yearly`](Self::yearly) if it can be.
+    #[doc(hidden)]
+    pub fn for_people(&self, period: usize) -> (f64, String) {
+        match self.yearly(period) {
+            Some((factor, unit)) => (factor, format!("{unit} a year").trim_start().to_owned()),
+            None => (1.0, self.symbol().to_owned()),
+        }
     }
 
     /// What stands for one of `count` variables that a source does not describe.

@@ -37,6 +37,7 @@ mod model_file;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
+mod precipitation;
 mod reader;
 mod spelling;
 mod store;

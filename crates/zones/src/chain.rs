@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 
 use isoclime_cluster::{Partition, Points};
-use isoclime_features::{Features, SeriesSource};
+use isoclime_features::{Features, Recipe, SeriesSource};
 use isoclime_validity::Hopkins;
 
-use crate::embedding::{self, recipe_of};
+use crate::embedding;
 use crate::error::{Result, ZoningError};
 use crate::fit::ZoneFit;
 use crate::model::ZoneModel;
+use crate::number::Embedded;
 use crate::progress::{Progress, Stage, report, silent};
 use crate::weights::FeatureWeights;
 use crate::zones::Zones;
@@ -138,22 +139,26 @@ impl Zoning {
     }
 
     fn fit_table(&self, features: Features, progress: Progress<'_>) -> Result<ZoneFit> {
+        let features =
+            if features.recipe() == Recipe::Paper { features } else { features.without_strays() };
         self.require_suitable(&features)?;
         let areas = embedding::areas(&features);
-        let rule = self.weights.clone().unwrap_or(FeatureWeights::of_recipe(recipe_of(&features)));
+        let rule = self.weights_for(features.recipe());
         let coordinates = embedding::fit(&features, &rule, areas.as_deref())?;
         let points = embedding::apply(&coordinates, &features, areas.as_deref())?;
 
         report(progress, Stage::Clustering, 0, 1)?;
+        let table = Embedded { features: &features, coordinates: &coordinates, points: &points };
         let (partition, choice) = match self.k {
             Some(k) => (self.partition(&features, &points, k)?, None),
             None => {
-                let choice = self.choose_k(&features, &points, progress)?;
-                (choice.partition().clone(), Some(choice))
+                let (partition, choice) = self.choose_k(&table, progress)?;
+                (partition, Some(choice))
             }
         };
         let labels = numbered_by_mean(&features, &points, &partition);
         Ok(ZoneFit {
+            distinct: table.are_distinct(&partition),
             model: ZoneModel::new(self, &features, coordinates, &points, &labels)?,
             hopkins: Hopkins::new().seed(self.seed).fit(&points)?,
             zoning: self.clone(),
@@ -162,6 +167,10 @@ impl Zoning {
             labels,
             choice,
         })
+    }
+
+    pub(crate) fn weights_for(&self, recipe: Recipe) -> FeatureWeights {
+        self.weights.clone().unwrap_or(FeatureWeights::of_recipe(recipe))
     }
 
     fn require_suitable(&self, features: &Features) -> Result<()> {
@@ -181,8 +190,8 @@ impl Zoning {
             return Err(ZoningError::AllAlike);
         }
         match self.recipe {
-            Some(asked) if asked != recipe_of(features) => {
-                Err(ZoningError::OtherRecipe { asked, found: recipe_of(features) })
+            Some(asked) if asked != features.recipe() => {
+                Err(ZoningError::OtherRecipe { asked, found: features.recipe() })
             }
             _ => Ok(()),
         }

@@ -1,50 +1,67 @@
-//! Cutting the points into zones, at a given k or a chosen one.
+//! Cutting the points into zones, at each k that is asked for.
 
 use std::sync::Arc;
 
 use isoclime_cluster::{
     Agglomerative, ClusterError, Clusterer, Dendrogram, Method, Partition, Points,
 };
-use isoclime_features::{FeatureError, Features};
-use isoclime_validity::KChoice;
+use isoclime_features::{FeatureError, Features, Recipe};
 
 use crate::error::Result;
-use crate::progress::{Progress, Stage, report};
+use crate::starts::{BestStart, in_own_order};
 use crate::zoning::{MethodChoice, Zoning};
 
 /// The clusters at one k, or why there are none.
 type Attempt = std::result::Result<Partition, ClusterError>;
 
 impl Zoning {
-    pub(crate) fn method_name(&self) -> &'static str {
-        match &self.method {
+    /// The method, or `None` for [`BestStart`].
+    fn method_for(&self, recipe: Recipe) -> Option<MethodChoice> {
+        let default = (recipe == Recipe::Paper).then_some(MethodChoice::Named(Method::HkMeans));
+        self.method.clone().or(default)
+    }
+
+    pub(crate) fn method_name(&self, recipe: Recipe) -> &'static str {
+        match self.method_for(recipe) {
             _ if self.contiguous => Method::Ward.name(),
-            MethodChoice::Named(method) => method.name(),
-            MethodChoice::Own(_) => "own",
+            Some(MethodChoice::Named(method)) => method.name(),
+            Some(MethodChoice::Own(_)) => "own",
+            None => BestStart::NAME,
         }
     }
 
-    /// The method as it works on points without places.
-    fn plain_clusterer(&self) -> Arc<dyn Clusterer> {
+    /// The method for the gap's reference sets, which are many and have no geography.
+    pub(crate) fn reference_clusterer(&self) -> Arc<dyn Clusterer> {
         match &self.method {
             _ if self.contiguous => Arc::new(Agglomerative::ward()),
-            MethodChoice::Named(method) => method.euclidean(self.seed).into(),
-            MethodChoice::Own(clusterer) => Arc::clone(clusterer),
+            Some(MethodChoice::Named(method)) => method.euclidean(self.seed).into(),
+            Some(MethodChoice::Own(clusterer)) => Arc::clone(clusterer),
+            None => Method::HkMeans.euclidean(self.seed).into(),
         }
     }
 
     /// Clusters `points`, which stand for the rows of `features`, at each of `ks`.
-    fn attempts(
+    pub(crate) fn attempts(
         &self,
         features: &Features,
         points: &Points<'_>,
         ks: &[usize],
     ) -> Result<Vec<Attempt>> {
-        if !self.contiguous {
-            return Ok(self.plain_clusterer().partitions(points, ks));
+        if self.contiguous {
+            let tree = connected_tree(features, points)?;
+            return Ok(ks.iter().map(|&k| tree.cut(k)).collect());
         }
-        let tree = connected_tree(features, points)?;
-        Ok(ks.iter().map(|&k| tree.cut(k)).collect())
+        Ok(match self.method_for(features.recipe()) {
+            None => in_own_order(&BestStart { seed: self.seed }, points, ks)?,
+            Some(MethodChoice::Named(method)) if features.recipe() == Recipe::Paper => {
+                method.euclidean(self.seed).partitions(points, ks)
+            }
+            Some(MethodChoice::Named(method)) => {
+                in_own_order(&*method.euclidean(self.seed), points, ks)?
+            }
+            // A user's method may know the rows by their numbers.
+            Some(MethodChoice::Own(clusterer)) => clusterer.partitions(points, ks),
+        })
     }
 
     pub(crate) fn partition(
@@ -62,21 +79,6 @@ impl Zoning {
                 Err(ClusterError::Other(message).into())
             }
         }
-    }
-
-    pub(crate) fn choose_k(
-        &self,
-        features: &Features,
-        points: &Points<'_>,
-        progress: Progress<'_>,
-    ) -> Result<KChoice> {
-        let ks = self.selection.ks(points.len())?;
-        let attempts = ks.iter().copied().zip(self.attempts(features, points, &ks)?);
-        report(progress, Stage::ChoosingK, 0, 1)?;
-        let selection = self.selection.clone().seed_unless_set(self.seed);
-        let on_reference = |done, total| progress(Stage::ChoosingK, done, total);
-        // Reference sets have no geography, so the gap of contiguous zones is that of plain Ward.
-        Ok(selection.judge(points, attempts, &*self.plain_clusterer(), on_reference)?)
     }
 }
 

@@ -30,20 +30,15 @@ impl Coordinate {
         self.weight > 0.0
     }
 
-    fn of(&self, value: f64) -> f64 {
+    pub(crate) fn of(&self, value: f64) -> f64 {
         // Halves cannot overflow.
         2.0 * ((0.5 * value - 0.5 * self.mean) / self.deviation) * self.weight
     }
 }
 
-/// The recipe of a table. One that a user built is weighted as the default recipe's are.
-pub(crate) fn recipe_of(features: &Features) -> Recipe {
-    features.extraction().map_or_else(Recipe::default, |extraction| extraction.recipe)
-}
-
 /// The features as they are scaled: with the level in place of `mu`, except in the paper's recipe.
 fn unscaled(features: &Features) -> Vec<f64> {
-    match recipe_of(features) {
+    match features.recipe() {
         Recipe::Paper => features.values().to_vec(),
         _ => features.values_with_level(),
     }
@@ -67,14 +62,14 @@ pub(crate) fn fit(
         |values| weighted(values, features.width(), areas).map(|all| Scaling::fit(&all));
     let scaling = scaling_of(unscaled(features))?;
     // The errors are those of the level, whichever of it and `mu` is clustered.
-    let spreads = match recipe_of(features) {
+    let spreads = match features.recipe() {
         Recipe::Paper => scaling_of(features.values_with_level())?,
         _ => scaling.clone(),
     };
     let signal = |(&spread, sampling_error)| Signal { spread, sampling_error };
     let signals: Vec<Signal> =
         spreads.deviations().iter().zip(features.sampling_errors(areas)?).map(signal).collect();
-    let weights = rule.resolve(features.columns(), &signals)?;
+    let weights = rule.resolve(features, &signals)?;
 
     let mut coordinates = Vec::with_capacity(features.width());
     for (j, column) in features.columns().iter().enumerate() {
@@ -121,11 +116,18 @@ pub(crate) fn apply_at(
 
 /// The weight of each row, with mean 1, where series stand for areas and the recipe heeds them.
 pub(crate) fn areas(features: &Features) -> Option<Vec<f64>> {
-    if recipe_of(features) == Recipe::Paper {
+    if features.recipe() == Recipe::Paper {
         return None;
     }
     let all = features.sites()?.areas()?;
     let own = features.series_numbers().iter().map(|&series| all[series]);
     let mean = own.clone().sum::<f64>() / features.len() as f64;
     Some(own.map(|area| area / mean).collect())
+}
+
+/// Whether any column's spread is above what sampling alone would give.
+pub(crate) fn exceeds_noise(coordinates: &[Coordinate]) -> bool {
+    // A user's column is exact unless it has errors, which says nothing while it has no weight.
+    let counts = |own: &&Coordinate| own.is_used() || own.column.feature().is_some();
+    coordinates.iter().filter(counts).any(|own| own.signal.exceeds_noise())
 }

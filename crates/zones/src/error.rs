@@ -36,7 +36,7 @@ pub enum ZoningError {
     #[error("expected {expected} feature weights, each from 0 to 1e100, but got {found:?}")]
     FeatureWeights { expected: usize, found: Vec<f64> },
     /// A weight names no column.
-    #[error("the weights are reliability, equal, or of some of {choices}; not {name}")]
+    #[error("the weights are size, reliability, equal, or of some of {choices}; not {name}")]
     UnknownWeight { name: String, choices: String },
     /// A weight does not parse.
     #[error("write NAME=NUMBER, not {item}")]

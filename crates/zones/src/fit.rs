@@ -4,7 +4,7 @@ use isoclime_cluster::Points;
 use isoclime_features::{Excerpt, Features, SeriesSource, Signal};
 use isoclime_validity::KChoice;
 
-use crate::embedding::Coordinate;
+use crate::embedding::exceeds_noise;
 use crate::error::Result;
 use crate::model::ZoneModel;
 use crate::zoning::Zoning;
@@ -44,6 +44,7 @@ pub struct ZoneFit {
     pub(crate) points: Points<'static>,
     pub(crate) labels: Vec<usize>,
     pub(crate) choice: Option<KChoice>,
+    pub(crate) distinct: bool,
     pub(crate) hopkins: f64,
 }
 
@@ -122,9 +123,18 @@ impl ZoneFit {
 
     /// False if no feature's spread exceeds three sampling errors. The zones may then be weather.
     pub fn exceeds_noise(&self) -> bool {
-        // A user's column is exact unless it has errors, which says nothing while it has no weight.
-        let counts = |own: &&Coordinate| own.is_used() || own.column.feature().is_some();
-        self.model.coordinates().iter().filter(counts).any(|own| own.signal.exceeds_noise())
+        exceeds_noise(self.model.coordinates())
+    }
+
+    /// Whether the zones are distinct climates. If not, they are cuts through a continuum, as on
+    /// nearly all real records, and their borders are a convenience.
+    ///
+    /// Each pair of centres must be further apart than 2.5 (1 + 3/n) times the sum of the two zones'
+    /// deviations along the line between them, with n series in the smaller. And no zone may be a
+    /// continuum itself: with normals that spread further than its weather does, and over 15% as
+    /// far as those of all series.
+    pub fn are_distinct(&self) -> bool {
+        self.distinct
     }
 
     /// The [Hopkins](isoclime_validity::Hopkins) statistic of the points. It is no proof of clusters.
@@ -132,7 +142,8 @@ impl ZoneFit {
         self.hopkins
     }
 
-    /// The evidence for k, unless k was fixed. Its partitions are numbered by first appearance.
+    /// The evidence for k, unless k was fixed. Its own vote decides only in the paper's recipe,
+    /// and its partitions are numbered by first appearance.
     pub fn k_choice(&self) -> Option<&KChoice> {
         self.choice.as_ref()
     }
@@ -157,6 +168,30 @@ impl ZoneFit {
             means[zone] += share * self.features.row(row)[column];
         }
         means
+    }
+
+    /// For each zone, the means of one variable between which the middle 80% of its series lie.
+    /// Like a slice, this panics past the last variable.
+    ///
+    /// ```
+    /// # use isoclime_features::{Extractor, SeriesSet};
+    /// let values: Vec<f64> = (0..11 * 48).map(|i| f64::from(i / 48 + i % 2 * 2)).collect();
+    /// let features = Extractor::new().extract(&SeriesSet::monthly(2001, 1, &values, 11)?)?;
+    /// let fit = isoclime_zones::Zoning::new().k(1).fit_features(&features)?;
+    /// assert_eq!(fit.middle_means(0)[0].map(f64::round), [2.0, 10.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn middle_means(&self, variable: usize) -> Vec<[f64; 2]> {
+        let mut by_zone = vec![Vec::new(); self.k()];
+        for (row, &zone) in self.labels.iter().enumerate() {
+            by_zone[zone].push(self.features.details(row)[variable].mean);
+        }
+        let middle = |mut means: Vec<f64>| {
+            means.sort_unstable_by(f64::total_cmp);
+            let outside = means.len() / 10;
+            [means[outside], means[means.len() - 1 - outside]]
+        };
+        by_zone.into_iter().map(middle).collect()
     }
 
     /// The seed of the zoning.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::embedding;
 use crate::zoning::MethodChoice;
-use crate::{Zone, ZoneFit, ZoneModel, Zones, Zoning};
+use crate::{Placed, Zone, ZoneFit, ZoneModel, Zones, Zoning};
 
 /// A value, or what is wrong with it.
 pub(crate) type Checked<T> = Result<T, String>;
@@ -41,12 +41,13 @@ struct StoredFit {
     model: ZoneModel,
     labels: Vec<usize>,
     choice: Option<KChoice>,
+    distinct: bool,
     hopkins: f64,
 }
 
 impl StoredFit {
     fn check(self) -> Checked<ZoneFit> {
-        let Self { zoning, features, model, labels, choice, hopkins } = self;
+        let Self { zoning, features, model, labels, choice, distinct, hopkins } = self;
         let is_its_own =
             model.columns().eq(features.columns()) && model.period() == features.axis();
         require(is_its_own, || "the model is not of these features".into())?;
@@ -62,7 +63,7 @@ impl StoredFit {
         let areas = embedding::areas(&features);
         let points = embedding::apply(model.coordinates(), &features, areas.as_deref());
         let points = points.map_err(|error| error.to_string())?;
-        Ok(ZoneFit { zoning, features, model, points, labels, choice, hopkins })
+        Ok(ZoneFit { zoning, features, model, points, labels, choice, distinct, hopkins })
     }
 }
 
@@ -95,13 +96,14 @@ impl<'de> Deserialize<'de> for Zone {
 struct StoredZones {
     fit: ZoneFit,
     zones: Vec<Zone>,
+    placed: Vec<Placed>,
     agreement: Option<f64>,
     stability: Option<Stability>,
 }
 
 impl StoredZones {
     fn check(self) -> Checked<Zones> {
-        let Self { fit, zones, agreement, stability } = self;
+        let Self { fit, zones, placed, agreement, stability } = self;
         require(zones.len() == fit.k(), || "there is not one zone for each of the model's".into())?;
         let features = fit.features();
         for (number, zone) in zones.iter().enumerate() {
@@ -110,12 +112,14 @@ impl StoredZones {
                 && zone.profiles.iter().all(|profile| profile.axis == features.axis());
             require(fits, || format!("zone {number}, counted from 0, is not of these features"))?;
         }
+        let is_known = |own: &Placed| own.series < features.series_count() && own.zone < fit.k();
+        require(placed.iter().all(is_known), || "a placed series is not of these zones".into())?;
         if let Some(stability) = &stability {
             let fits = stability.jaccard().len() == fit.k()
                 && stability.confidence().len() == features.len();
             require(fits, || "the stability is not of these zones".into())?;
         }
-        Ok(Zones { fit, zones, agreement, stability })
+        Ok(Zones { fit, zones, placed, agreement, stability })
     }
 }
 

@@ -7,7 +7,6 @@ use crate::embedding;
 use crate::error::{Result, ZoningError};
 use crate::fit::ZoneFit;
 use crate::progress::{Progress, Stage, report, silent};
-use crate::weights::FeatureWeights;
 
 /// The halves are zoned on a sample of at most this many series.
 const SAMPLE: usize = 5000;
@@ -53,8 +52,8 @@ fn is_too_thin(error: &ZoningError) -> bool {
 }
 
 impl ZoneFit {
-    /// The adjusted Rand index between the zones of the record's two halves, each zoned on its own
-    /// with this k and these weights: 1 if they are the same, and near 0 if they are unrelated. A
+    /// The adjusted Rand index between the zones of the record's two halves, each zoned at this k
+    /// with its own features and weights: 1 if they are the same, and near 0 if they are unrelated. A
     /// user's own columns are the same in both.
     ///
     /// It uses a sample of at most 5,000 series unless zones are contiguous. It is `None` if a half
@@ -116,8 +115,8 @@ impl ZoneFit {
             return Err(ZoningError::K { k: self.k(), usable: features.len() });
         }
         let weights: Vec<f64> = features.series_numbers().iter().map(|&i| weights[i]).collect();
-        let same = FeatureWeights::Custom(self.feature_weights().to_vec());
-        let coordinates = embedding::fit(&features, &same, Some(&weights))?;
+        let rule = self.zoning.weights_for(features.recipe());
+        let coordinates = embedding::fit(&features, &rule, Some(&weights))?;
         let points = embedding::apply(&coordinates, &features, Some(&weights))?;
         Ok(features.by_series(self.zoning.partition(&features, &points, self.k())?.labels()))
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use isoclime_features::{Column, Recipe, Signal};
+use isoclime_features::{Aspect, Column, Feature, Features, Recipe, Signal};
 
 use crate::error::{Result, ZoningError};
 
@@ -27,7 +27,17 @@ const HEAVIEST: f64 = 1e100;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum FeatureWeights {
-    /// Its [reliability](Signal::reliability): the default of [`Recipe::Standard`]. If no feature
+    /// The size of its differences between series, times its reliability: the default of
+    /// [`Recipe::Standard`].
+    ///
+    /// 1. Its spread is put in the [unit of its variable](Features::magnitudes).
+    /// 2. That is divided by the cube root of its whole [aspect](Aspect)'s spread, so that large
+    ///    differences count for more and small ones still count.
+    /// 3. Each variable is scaled to a variance of 1. So is each column of your own.
+    /// 4. The result is multiplied by the weight of [`Reliability`](Self::Reliability), to the fourth
+    ///    power for trend and persistence.
+    Size,
+    /// Its [reliability](Signal::reliability), however small its differences are. If no feature
     /// [exceeds noise](Signal::exceeds_noise), all weigh the same, except that one which was
     /// taken out of the data, as the season is from anomalies, gets 0.
     Reliability,
@@ -42,12 +52,14 @@ pub enum FeatureWeights {
 
 impl FeatureWeights {
     pub(crate) fn of_recipe(recipe: Recipe) -> Self {
-        if recipe == Recipe::Paper { Self::Equal } else { Self::Reliability }
+        if recipe == Recipe::Paper { Self::Equal } else { Self::Size }
     }
 
     /// A weight for each column.
-    pub(crate) fn resolve(&self, columns: &[Column], signals: &[Signal]) -> Result<Vec<f64>> {
+    pub(crate) fn resolve(&self, features: &Features, signals: &[Signal]) -> Result<Vec<f64>> {
+        let columns = features.columns();
         let weights = match self {
+            Self::Size => by_size(features, signals),
             Self::Reliability => by_reliability(signals),
             Self::Equal => vec![1.0; columns.len()],
             Self::Custom(weights) => weights.clone(),
@@ -59,6 +71,41 @@ impl FeatureWeights {
         }
         Err(ZoningError::FeatureWeights { expected: columns.len(), found: weights })
     }
+}
+
+fn by_size(features: &Features, signals: &[Signal]) -> Vec<f64> {
+    let columns = features.columns();
+    let aspect = |j: usize| columns[j].feature().map(Feature::aspect);
+    let same_variable = |i: usize, j: usize| {
+        i == j || (aspect(i).is_some() && columns[i].variable() == columns[j].variable())
+    };
+    let same_aspect = |i: usize, j: usize| same_variable(i, j) && aspect(i) == aspect(j);
+
+    let sized = |(magnitude, signal): (f64, &Signal)| magnitude * signal.spread;
+    let sizes: Vec<f64> = features.magnitudes().into_iter().zip(signals).map(sized).collect();
+    let tempered = divided_by_group(&sizes, same_aspect, f64::cbrt);
+    let mut weights = divided_by_group(&tempered, same_variable, |spread| spread);
+
+    for (j, reliability) in by_reliability(signals).into_iter().enumerate() {
+        // Weather moves a trend or a persistence over whole regions, which looks like climate.
+        let power = if aspect(j).is_none_or(Aspect::is_normal) { 1 } else { 4 };
+        weights[j] *= reliability.powi(power);
+    }
+    weights
+}
+
+/// Each spread over a function of the joint spread of its group.
+fn divided_by_group(
+    spreads: &[f64],
+    in_one_group: impl Fn(usize, usize) -> bool,
+    divisor: fn(f64) -> f64,
+) -> Vec<f64> {
+    let divided = |j: usize| {
+        let group = (0..spreads.len()).filter(|&other| in_one_group(j, other));
+        let joint = group.map(|other| spreads[other]).fold(0.0, f64::hypot);
+        if joint > 0.0 { spreads[j] / divisor(joint) } else { 0.0 }
+    };
+    (0..spreads.len()).map(divided).collect()
 }
 
 fn by_reliability(signals: &[Signal]) -> Vec<f64> {
@@ -88,7 +135,7 @@ fn by_name(named: &[(String, f64)], columns: &[Column]) -> Result<Vec<f64>> {
     Ok(weights)
 }
 
-/// `reliability`, `equal`, or a list such as `mu,beta=2`, in which a bare name weighs 1.
+/// `size`, `reliability`, `equal`, or a list such as `mu,beta=2`, in which a bare name weighs 1.
 impl FromStr for FeatureWeights {
     type Err = ZoningError;
 
@@ -100,6 +147,7 @@ impl FromStr for FeatureWeights {
             Ok((name.trim().to_owned(), weight))
         };
         match text {
+            "size" => Ok(Self::Size),
             "reliability" => Ok(Self::Reliability),
             "equal" => Ok(Self::Equal),
             list => list.split(',').map(named).collect::<Result<_>>().map(Self::Named),

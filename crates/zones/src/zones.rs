@@ -9,6 +9,7 @@ use isoclime_validity::{KChoice, Stability};
 use crate::error::Result;
 use crate::fit::ZoneFit;
 use crate::model::ZoneModel;
+use crate::placing::Placed;
 use crate::progress::{Stage, report, silent};
 use crate::zone::Zone;
 
@@ -37,6 +38,7 @@ use crate::zone::Zone;
 pub struct Zones {
     pub(crate) fit: ZoneFit,
     pub(crate) zones: Vec<Zone>,
+    pub(crate) placed: Vec<Placed>,
     pub(crate) agreement: Option<f64>,
     pub(crate) stability: Option<Stability>,
 }
@@ -72,7 +74,8 @@ pub struct TrendDifference {
 }
 
 impl ZoneFit {
-    /// Adds the [profiles](Self::profiles), the [agreement](Self::measure_agreement), and the
+    /// Adds the [profiles](Self::profiles), the [placed](Self::place) series, the
+    /// [agreement](Self::measure_agreement), and the
     /// [stability](Self::measure_stability) if the zoning [asked for it](crate::Zoning::stability).
     ///
     /// ```
@@ -92,7 +95,7 @@ impl ZoneFit {
     /// ```
     ///
     /// # Errors
-    /// As those three.
+    /// As those four.
     pub fn describe(self, source: &dyn SeriesSource) -> Result<Zones> {
         self.describe_with_progress(source, silent)
     }
@@ -129,13 +132,14 @@ impl ZoneFit {
     ) -> Result<Zones> {
         report(&progress, Stage::Prototypes, 0, 1)?;
         let zones = self.profiles(source)?;
+        let placed = self.place(source)?;
         report(&progress, Stage::Halves, 0, 1)?;
         let agreement = self.measure_agreement(source)?;
         let stability = match self.zoning.replicates {
             0 => None,
             replicates => Some(self.resample(source, replicates, &progress)?),
         };
-        Ok(Zones { fit: self, zones, agreement, stability })
+        Ok(Zones { fit: self, zones, placed, agreement, stability })
     }
 }
 
@@ -164,6 +168,7 @@ impl Zones {
         signals -> &[Signal],
         feature_shares -> Vec<f64>,
         exceeds_noise -> bool,
+        are_distinct -> bool,
         hopkins -> f64,
         k_choice -> Option<&KChoice>,
         seed -> u64,
@@ -182,6 +187,12 @@ impl Zones {
     /// One zone.
     pub fn get(&self, zone: usize) -> Option<&Zone> {
         self.zones.get(zone)
+    }
+
+    /// The series that were too short to fit on and were [placed](ZoneFit::place) afterwards, by
+    /// their numbers. They count in no size, prototype or label.
+    pub fn placed(&self) -> &[Placed] {
+        &self.placed
     }
 
     /// What [`ZoneFit::measure_agreement`] found. [`Agreement`](crate::Agreement) says how to read it.

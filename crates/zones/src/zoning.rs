@@ -11,16 +11,20 @@ use crate::weights::FeatureWeights;
 /// Finds zones of like climate.
 ///
 /// 1. The [`Extractor`] describes each series by its features.
-/// 2. Each feature is standardised and given its [weight](FeatureWeights). Under
-///    [`Recipe::Standard`] the level at mid-period stands for `mu`, and cells of a grid weigh by
-///    their area.
-/// 3. The series are clustered, by hkmeans unless you say otherwise, and [`KSelection`] chooses k
-///    unless you fix it. The zones are numbered from the lowest mean of the first variable to the
-///    highest.
-/// 4. Each zone gets a [prototype](isoclime_features::prototypes).
+/// 2. [Strays](isoclime_features::Features::without_strays) are left out. Each feature is
+///    standardised and given its [weight](FeatureWeights), with the level at mid-period for `mu`.
+///    Cells of a grid weigh by their area.
+/// 3. The series are clustered, by the best k-means of 21 starts unless you say otherwise. Unless
+///    you fix k, it is the largest up to 20 whose zones are [distinct](crate::ZoneFit::are_distinct),
+///    or else the smallest up to 10 that explains 80% of the variance. The zones are numbered from
+///    the lowest mean of the first variable to the highest.
+/// 4. Each zone gets a [prototype](isoclime_features::prototypes), and series that were too
+///    short to fit on are [placed](crate::ZoneFit::place).
 /// 5. Each half of the record is zoned on its own, to see whether the zones come back.
 ///
 /// [`fit`](Self::fit) takes all five steps, and [`fit_features`](Self::fit_features) only 2 and 3.
+/// [`Recipe::Paper`] keeps strays, clusters `mu` itself by hkmeans without weights, takes the vote
+/// of a [`KSelection`] for k, and places nothing.
 ///
 /// ```
 /// use isoclime_features::SeriesSet;
@@ -38,17 +42,17 @@ use crate::weights::FeatureWeights;
 /// assert_eq!(zones.labels(), [0, 1, 0, 1, 0, 1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Zoning {
     pub(crate) extractor: Extractor,
     pub(crate) recipe: Option<Recipe>,
     pub(crate) weights: Option<FeatureWeights>,
-    pub(crate) method: MethodChoice,
+    pub(crate) method: Option<MethodChoice>,
     pub(crate) contiguous: bool,
     pub(crate) k: Option<usize>,
-    pub(crate) selection: KSelection,
+    pub(crate) selection: Option<KSelection>,
     pub(crate) replicates: usize,
     pub(crate) seed: u64,
 }
@@ -57,22 +61,6 @@ pub struct Zoning {
 pub(crate) enum MethodChoice {
     Named(Method),
     Own(Arc<dyn Clusterer>),
-}
-
-impl Default for Zoning {
-    fn default() -> Self {
-        Self {
-            extractor: Extractor::new(),
-            recipe: None,
-            weights: None,
-            method: MethodChoice::Named(Method::HkMeans),
-            contiguous: false,
-            k: None,
-            selection: KSelection::default(),
-            replicates: 0,
-            seed: 0,
-        }
-    }
 }
 
 impl Zoning {
@@ -87,9 +75,9 @@ impl Zoning {
         self
     }
 
-    /// How k is chosen if it is not fixed. The default tries 2 to 10.
+    /// The range to choose k from if it is not fixed, and the settings of the evidence for it.
     pub fn selection(mut self, selection: KSelection) -> Self {
-        self.selection = selection;
+        self.selection = Some(selection);
         self
     }
 
@@ -114,14 +102,14 @@ impl Zoning {
 
     /// A built-in clustering method, with its default settings and this zoning's seed.
     pub fn method(mut self, method: Method) -> Self {
-        self.method = MethodChoice::Named(method);
+        self.method = Some(MethodChoice::Named(method));
         self
     }
 
     /// Any clustering method. Its own k is ignored. Unlike one that is [named](Self::method), it
     /// keeps these settings from being stored; the [model](crate::ZoneModel) always can be.
     pub fn clusterer(mut self, clusterer: impl Clusterer + 'static) -> Self {
-        self.method = MethodChoice::Own(Arc::new(clusterer));
+        self.method = Some(MethodChoice::Own(Arc::new(clusterer)));
         self
     }
 

@@ -203,7 +203,7 @@ fn one_file_a_station_with_sites_and_several_variables() {
         (data.id(0).as_ref(), data.name(0), data.variables()[0].unit.as_str()),
         ("0016A", Some("Reus"), "°C")
     );
-    assert_eq!(data.feature_names()[8], "TMin_mu");
+    assert_eq!(data.feature_names()[10], "TMin_mu");
 }
 
 #[test]

@@ -17,7 +17,9 @@ fn features_match_to_a_millionth_of_each_columns_spread() {
     ] {
         let (features, expected) = (extractor.extract(&*GRID).unwrap(), columns(file, names));
         let scaling = Scaling::fit(&expected);
-        let found = scaling.transform(&Points::from_rows(features.values(), 8).unwrap()).unwrap();
+        let papers_eight = (0..features.len()).flat_map(|row| &features.row(row)[..8]).copied();
+        let found =
+            scaling.transform(&Points::from_vec(papers_eight.collect(), 8).unwrap()).unwrap();
         assert_near(found.values(), scaling.transform(&expected).unwrap().values(), 1e-6);
         let places: Vec<f64> = features
             .series_numbers()
@@ -52,8 +54,9 @@ fn the_papers_recipe_chooses_five_zones() {
 #[test]
 fn reliabilities_match_with_equal_areas() {
     let zones = Zoning::new().k(3).fit(&monthly(&grid_series(1), 948)).unwrap();
+    let reliabilities: Vec<f64> = zones.signals().iter().map(|own| own.reliability()).collect();
     assert_near(
-        zones.feature_weights(),
+        &reliabilities[..8],
         &[0.99857, 0.35668, 0.98825, 0.99739, 0.54614, 0.15706, 0.0, 0.0],
         1e-5,
     );

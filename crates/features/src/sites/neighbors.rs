@@ -1,7 +1,9 @@
 //! Which sites touch.
 
+use nalgebra::Vector3;
+
 use super::Sites;
-use super::sphere::{on_sphere, triangulate};
+use super::sphere::{gabriel_edges, on_sphere, triangulate};
 use crate::error::{FeatureError, Result};
 
 /// Which of some items have been joined so far.
@@ -29,8 +31,9 @@ impl Sites {
     /// reached from every other.
     ///
     /// Cells of a grid touch across their four sides, and across the seam if the grid goes round
-    /// the globe. Stations touch along their Delaunay triangulation on the sphere. Islands are tied
-    /// on by the shortest crossings that connect everything, and by no others.
+    /// the globe. Two stations touch if no other lies in the circle that has them at the ends of a
+    /// diameter, which makes the Gabriel graph. Islands are tied on by
+    /// the shortest crossings that connect everything, and by no others.
     ///
     /// ```
     /// use isoclime_features::Sites;
@@ -47,7 +50,7 @@ impl Sites {
             return Err(FeatureError::NoCoordinates { series, purpose: "find its neighbours" });
         }
         let Some(grid) = self.own_grid() else {
-            return Ok(self.delaunay_edges(series));
+            return Ok(gabriel_edges(&self.places(series)));
         };
         let cells: Vec<usize> = series.iter().map(|&series| self.cell(series)).collect();
         let mut edges = grid.shared_sides(&cells);
@@ -60,10 +63,8 @@ impl Sites {
         Ok(edges)
     }
 
-    fn delaunay_edges(&self, series: &[usize]) -> Vec<[usize; 2]> {
-        let places: Vec<_> =
-            series.iter().map(|&series| on_sphere(self.coordinates[series])).collect();
-        triangulate(&places)
+    fn places(&self, series: &[usize]) -> Vec<Vector3<f64>> {
+        series.iter().map(|&series| on_sphere(self.coordinates[series])).collect()
     }
 
     /// Edges between the cells that lack a neighbour on some side, the shortest first.
@@ -74,10 +75,10 @@ impl Sites {
         }
         let coast: Vec<usize> = (0..series.len()).filter(|&position| sides[position] < 4).collect();
         let on_coast: Vec<usize> = coast.iter().map(|&position| series[position]).collect();
-        let place = |end: usize| on_sphere(self.coordinates[on_coast[end]]);
-        let mut edges = self.delaunay_edges(&on_coast);
+        let places = self.places(&on_coast);
+        let mut edges = triangulate(&places);
         // A length is never negative, so its bits sort as it does.
-        edges.sort_by_cached_key(|&[a, b]| (place(a) - place(b)).norm().to_bits());
+        edges.sort_by_cached_key(|&[a, b]| (places[a] - places[b]).norm().to_bits());
         edges.into_iter().map(|ends| ends.map(|end| coast[end])).collect()
     }
 }

@@ -52,7 +52,7 @@ impl Features {
         variables: Vec<Variable>,
         extraction: Extraction,
     ) -> Result<Self> {
-        let columns = Column::of_variables(&variables, source.axis().period());
+        let columns = Column::of_variables(&variables, extraction.recipe, source.axis().period());
         require_distinct(&columns)?;
         Ok(Self {
             extraction: Some(extraction),
@@ -68,7 +68,7 @@ impl Features {
     pub(crate) fn push(&mut self, series: usize, descriptions: &[Description]) {
         self.series.push(series);
         for description in descriptions {
-            for feature in Feature::of_period(self.axis.period()) {
+            for feature in Feature::of(self.recipe(), self.axis.period()) {
                 self.values.push(description.values[feature]);
                 self.errors.push(description.errors[feature]);
             }

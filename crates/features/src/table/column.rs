@@ -1,6 +1,7 @@
 //! What a column of the table holds.
 
 use crate::feature::Feature;
+use crate::recipe::Recipe;
 use crate::variable::Variable;
 
 /// A column of [`Features`](crate::Features): a feature of one variable, or a user's own.
@@ -36,11 +37,11 @@ impl Column {
     }
 
     /// The columns of these variables, a block for each.
-    pub(crate) fn of_variables(variables: &[Variable], period: usize) -> Vec<Self> {
+    pub(crate) fn of_variables(variables: &[Variable], recipe: Recipe, period: usize) -> Vec<Self> {
         let mut columns = Vec::new();
         for (variable, Variable { name, .. }) in variables.iter().enumerate() {
             let prefix = if variables.len() > 1 { format!("{name}_") } else { String::new() };
-            columns.extend(Feature::of_period(period).map(|feature| Self {
+            columns.extend(Feature::of(recipe, period).map(|feature| Self {
                 name: format!("{prefix}{}", feature.name()),
                 origin: Some(Origin { variable, feature }),
             }));

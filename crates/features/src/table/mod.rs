@@ -3,12 +3,15 @@
 mod building;
 mod column;
 mod joining;
+mod magnitude;
 #[cfg(feature = "serde")]
 mod storage;
+mod strays;
 
 use isoclime_ssa::Matrix;
 
 pub use column::Column;
+pub use magnitude::Climates;
 
 use crate::autoregression::Persistence;
 use crate::axis::TimeAxis;
@@ -28,8 +31,8 @@ use crate::variable::Variable;
 /// zoning needs. An [`Extractor`](crate::Extractor) makes one and so does [`new`](Self::new);
 /// [`with_column`](Self::with_column) widens it and [`concat`](Self::concat) lengthens it.
 ///
-/// Several variables give one block of columns each. Periods under 4 lack some features: `phi_w` up
-/// to 3, `c1` up to 2, and `c2` at 1.
+/// Several variables give one block of columns each. Short periods lack some features: `c3` up to
+/// 4, `c4` and `phi_w` up to 3, `c1` up to 2, and `c2` at 1.
 ///
 /// ```
 /// use isoclime_features::{Extractor, SeriesSet};
@@ -85,6 +88,9 @@ pub struct Extraction {
     pub min_coverage: f64,
     /// Whether southern series were moved by half a year.
     pub shift_south: bool,
+    /// Whether [amounts](Variable::amount) were described by their square roots.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub root_amounts: bool,
     /// Whether the period was chosen from the data, and not given.
     pub period_chosen: bool,
 }
@@ -98,6 +104,11 @@ impl Features {
     /// How the features were extracted, unless a user built the table.
     pub fn extraction(&self) -> Option<&Extraction> {
         self.extraction.as_ref()
+    }
+
+    /// The recipe of the extraction, or the default one for a table that a user built.
+    pub fn recipe(&self) -> Recipe {
+        self.extraction.map_or_else(Recipe::default, |extraction| extraction.recipe)
     }
 
     /// The variables that were described.
@@ -153,13 +164,14 @@ impl Features {
         first.filter_map(Column::feature).map(Feature::name).collect()
     }
 
-    /// The names of one variable's columns for series with this many steps to a year.
+    /// The names of one variable's columns, in the default recipe, for series with this many steps
+    /// to a year.
     ///
     /// ```
     /// assert_eq!(isoclime_features::Features::names_for(1), ["mu", "beta", "phi1", "phi2", "phi3"]);
     /// ```
     pub fn names_for(period: usize) -> Vec<&'static str> {
-        Feature::of_period(period).map(Feature::name).collect()
+        Feature::of(Recipe::default(), period).map(Feature::name).collect()
     }
 
     /// All features, row after row.
@@ -170,7 +182,7 @@ impl Features {
     /// The standard error of each of the [`values_with_level`](Self::values_with_level).
     ///
     /// Those of the level and `beta` come from the scatter of annual means about a line, those of
-    /// `c1` and `c2` from year-by-year fits, and that of a `phi` is 1 / √N.
+    /// `c1` to `c4` from year-by-year fits, and that of a `phi` is 1 / √N.
     pub fn errors(&self) -> &[f64] {
         &self.errors
     }
@@ -245,14 +257,27 @@ impl Features {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn values_with_level(&self) -> Vec<f64> {
-        let middle = self.axis.offset as f64 + 0.5 * (self.axis.len() + 1) as f64;
+        self.values_with_level_at(|_| [0, self.axis.len() - 1])
+    }
+
+    /// As [`values_with_level`](Self::values_with_level), in the middle of each series' own span. A
+    /// short series has too uncertain a trend to carry its level any further.
+    #[doc(hidden)]
+    pub fn values_with_own_level(&self) -> Vec<f64> {
+        self.values_with_level_at(|details| [details.first, details.last])
+    }
+
+    fn values_with_level_at(&self, ends: impl Fn(&Details) -> [usize; 2]) -> Vec<f64> {
         let positions = |feature: Feature| {
             (0..self.width()).filter(move |&j| self.columns[j].feature() == Some(feature))
         };
         let mut values = self.values.clone();
-        for (mu, beta) in positions(Feature::Mu).zip(positions(Feature::Beta)) {
-            for row in values.chunks_mut(self.width()) {
-                row[mu] += middle * row[beta];
+        let lines = positions(Feature::Mu).zip(positions(Feature::Beta));
+        for (variable, (mu, beta)) in lines.enumerate() {
+            for (row, cells) in values.chunks_mut(self.width()).enumerate() {
+                let [first, last] = ends(&self.details(row)[variable]);
+                let middle = self.axis.time(first) as f64 + 0.5 * (last - first) as f64;
+                cells[mu] += middle * cells[beta];
             }
         }
         values

@@ -50,7 +50,7 @@ impl Features {
         let expected = "0 only in a table that was not extracted";
         require_setting(valid, "the number of variables", variables as f64, expected)?;
 
-        let due = Column::of_variables(&self.variables, self.axis.period());
+        let due = Column::of_variables(&self.variables, self.recipe(), self.axis.period());
         let extracted = self.columns.iter().filter(|column| column.feature().is_some()).count();
         require_count("extracted columns", extracted, due.len())?;
         let in_place = self.columns.iter().zip(&due).filter(|(found, due)| found == due).count();
@@ -92,7 +92,8 @@ impl Features {
                 error,
             )?;
         }
-        for &Details { first, last, filled, .. } in &self.details {
+        for &Details { first, last, filled, weather, .. } in &self.details {
+            require_setting(weather >= 0.0, "a series' weather", weather, "0 or more")?;
             let valid = first <= last && last < self.axis.len() && filled <= last - first;
             require_setting(valid, "a series' last step", last as f64, "inside the period")?;
         }

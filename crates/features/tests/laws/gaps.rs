@@ -82,7 +82,8 @@ fn every_series_is_used_listed_or_counted() {
         vec![4.0; 120],
         blanked(|_| true),
     ];
-    let features = Extractor::new().start(1931, 1).extract(&monthly(&rows.concat(), 120)).unwrap();
+    let paper = Extractor::new().recipe(Recipe::Paper).start(1931, 1);
+    let features = paper.extract(&monthly(&rows.concat(), 120)).unwrap();
     assert_eq!(
         (features.series_numbers(), features.details(0)[0].filled, features.empty_count()),
         (&[0][..], 23, 1)

@@ -44,6 +44,25 @@ proptest! {
     }
 
     #[test]
+    fn stations_touch_if_no_other_lies_in_the_circle_on_their_diameter(count in 3..60_usize, seed: u64) {
+        let mut draws = Draws::new(seed);
+        let places: Vec<[f64; 2]> = (0..count).map(|_| [40.0 * draws.uniform(), 60.0 * draws.uniform()]).collect();
+        let squared_chord = |a: usize, b: usize| {
+            let [[east_a, north_a], [east_b, north_b]] = [a, b].map(|i| places[i].map(f64::to_radians));
+            1.0 - north_a.sin() * north_b.sin() - north_a.cos() * north_b.cos() * (east_a - east_b).cos()
+        };
+        let is_clear = |&[a, b]: &[usize; 2]| {
+            let mut others = (0..count).filter(|&c| c != a && c != b);
+            others.all(|c| squared_chord(a, c) + squared_chord(c, b) > squared_chord(a, b))
+        };
+        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+        let mut found = Sites::stations(places.clone())?.neighbors(&Vec::from_iter(0..count))?;
+        found.iter_mut().for_each(|pair| pair.sort_unstable());
+        found.sort_unstable();
+        prop_assert_eq!(found, pairs.filter(is_clear).collect::<Vec<_>>());
+    }
+
+    #[test]
     fn some_cells_keep_their_areas_and_neighbours(
         cells in subsequence(Vec::from_iter(0..7 * 12), 1..7 * 12).prop_shuffle(),
     ) {

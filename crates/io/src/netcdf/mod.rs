@@ -21,6 +21,7 @@ use crate::binning::Binning;
 use crate::calendar::Calendar;
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
+use crate::precipitation::mark_if_precipitation;
 use crate::reader::{MOST_GRID_VALUES, Reader};
 use crate::store::Store;
 use file::{File, text};
@@ -96,7 +97,10 @@ pub(crate) fn read(
             &variable.name,
             sum,
         )));
-        variables.push(Variable::new(&variable.name).with_unit(text(variable, "units")));
+        let mut measured = Variable::new(&variable.name).with_unit(text(variable, "units"));
+        let description = ["standard_name", "long_name"].map(|name| text(variable, name)).join(" ");
+        mark_if_precipitation(&mut measured, &description, binning.changes(record.cadence));
+        variables.push(measured);
     }
     let Geography { sites, grid, ids, description, .. } = geography;
     Ok(Dataset {

@@ -16,6 +16,7 @@ use crate::binning::{Binning, Cadence, Duplicates, combine, duplicate_error};
 use crate::calendar::{Calendar, Moment};
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
+use crate::precipitation::mark_if_precipitation;
 use crate::reader::Reader;
 
 /// The most values that series from tables may hold, gaps included: 4 GB.
@@ -48,7 +49,7 @@ pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
         .enumerate()
         .flat_map(|(file, (records, _))| records.into_iter().map(move |record| (file, record)))
         .collect();
-    let variables = variables(reader, &records, place)?;
+    let mut variables = variables(reader, &records, place)?;
     let (stations, mut series) = group(records, &variables);
     if layout == super::layouts::BY_COLUMN && stations.len() <= 20 {
         let names = listing(stations.iter().map(|station| &station.id));
@@ -115,15 +116,12 @@ pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
             .then(|| format!("{repeats} dates came more than once, and each was kept once")),
     );
     let sums: Vec<bool> = variables.iter().map(|variable| reader.is_sum(&variable.name)).collect();
-    for (v, variable) in variables.iter().enumerate() {
-        notes.extend(
-            cadences
-                .iter()
-                .skip(v)
-                .step_by(variables.len())
-                .min()
-                .and_then(|&finest| binning.note(finest, &variable.name, sums[v])),
-        );
+    let count = variables.len();
+    for (v, variable) in variables.iter_mut().enumerate() {
+        if let Some(&finest) = cadences.iter().skip(v).step_by(count).min() {
+            notes.extend(binning.note(finest, &variable.name, sums[v]));
+            mark_if_precipitation(variable, "", binning.changes(finest));
+        }
     }
     let mut values = vec![0.0; axis.len() * series.len()];
     values.par_chunks_mut(axis.len()).zip(series).enumerate().for_each(|(i, (out, dated))| {

@@ -55,7 +55,8 @@ impl ZoneModel {
         if self.depends_on_series() {
             self.require_steps(features.axis())?;
             variables = self.find_variables(features.variables())?;
-            let meaning = |own: &Extraction| (own.recipe, own.persistence, own.shift_south);
+            let meaning =
+                |own: &Extraction| (own.recipe, own.persistence, own.shift_south, own.root_amounts);
             if features.extraction().map(meaning) != self.parts.extraction.as_ref().map(meaning) {
                 return Err(ZoningError::OtherExtraction);
             }

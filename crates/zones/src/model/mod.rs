@@ -33,7 +33,7 @@ use crate::zoning::Zoning;
 /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
 /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
 /// let text = serde_json::to_string(Zoning::new().k(2).fit(&stations)?.model())?;
-/// assert!(text.starts_with(r#"{"format":1,"#));
+/// assert!(text.starts_with(r#"{"format":2,"#));
 ///
 /// let model: isoclime_zones::ZoneModel = serde_json::from_str(&text)?;
 /// assert_eq!(model.assign(&stations, ..)?.nearest(), [0, 1, 0, 1, 0, 1]);
@@ -104,7 +104,7 @@ impl Center {
 
 impl ZoneModel {
     /// The newest format that this version reads, and the one that it writes.
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 
     /// Checks that this version reads a stored format.
     #[doc(hidden)]
@@ -129,7 +129,7 @@ impl ZoneModel {
             period: features.axis(),
             extraction: features.extraction().copied(),
             variables: features.variables().to_vec(),
-            method: zoning.method_name().to_owned(),
+            method: zoning.method_name(features.recipe()).to_owned(),
             contiguous: zoning.contiguous,
             coordinates,
             zones: centers(points, labels)?,

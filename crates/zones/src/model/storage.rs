@@ -1,4 +1,6 @@
 //! The stored form of a model. It may gain formats, and never lose one.
+//!
+//! Format 1 lacks `root_amounts` and each variable's `total`, which then read as false.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,7 +1,10 @@
 //! The laws that specify this crate.
 
 mod chain;
+mod faults;
 mod model;
+mod planted;
 mod regions;
 mod series;
+mod stations;
 mod trust;

@@ -162,6 +162,17 @@ fn a_model_of_format_1_opens_whole_and_assigns_as_it_did() {
 }
 
 #[test]
+fn a_model_of_format_1_takes_no_square_roots() {
+    let of_amounts = FORMAT_1.replace("\"amount\": false", "\"amount\": true");
+    let values: Vec<f64> = (0..948).map(|t| climate(20.0, 0.1, 8.0, t)).collect();
+    let [plain, amount] = [FORMAT_1, &of_amounts].map(|text| {
+        let model: ZoneModel = serde_json::from_str(text).unwrap();
+        read_back(&model).assign(&monthly(&values, 948), ..).unwrap().distances().to_vec()
+    });
+    assert_eq!(amount, plain);
+}
+
+#[test]
 fn a_newer_or_damaged_model_gets_a_clear_error() {
     for (old, new, phrase) in [
         (

@@ -20,7 +20,8 @@ fn one_climate_with_correlated_weather_gets_the_noise_verdict_and_low_stability(
             "noise: stability {stability:.2}, agreement {:.2}",
             zones.half_record_agreement().unwrap()
         );
-        assert!(!zones.exceeds_noise() && zones.feature_weights() == [1.0; 8]);
+        assert!(!zones.exceeds_noise() && !zones.are_distinct());
+        assert!(zones.feature_weights().iter().all(|&weight| weight > 0.0));
         assert!(stability < 0.6 && zones.half_record_agreement().unwrap() < 0.2);
     }
 }
