@@ -16,6 +16,7 @@ use crate::table::Table;
 /// Beyond this many groups a table of them would be too wide.
 const MOST_GROUPS: usize = 8;
 const MOST_FIGURES: usize = 12;
+const NO_LONE_ROWS: &str = "A fit that leaves a row in a cluster of its own gets no vote.";
 const SHARES: &str = "The percentage of each group's rows in each cluster";
 
 /// A comparison in tables. It prints as plain text, and gives a [page](Self::report).
@@ -116,6 +117,7 @@ impl<'a> ComparisonSummary<'a> {
             Report::new(format!("Clustering methods compared on {} rows", self.points.len()));
         page.heading("The best k by each index");
         page.table(self.best());
+        page.text(NO_LONE_ROWS);
         page.heading("Every fit");
         page.text(
             "Higher is better for the silhouette, Dunn, Calinski-Harabasz and the gap; lower for \
@@ -169,6 +171,10 @@ impl<'a> ComparisonSummary<'a> {
         table.column("objective", objectives.map(rounded));
         let times = self.result.sweeps.iter().flat_map(|sweep| &sweep.times);
         table.column("seconds", times.map(|time| format!("{:.3}", time.as_secs_f64())));
+        let sizes = |fit: &Candidate| {
+            fit.partition.sizes().iter().map(usize::to_string).collect::<Vec<_>>().join("/")
+        };
+        table.column("sizes", self.fits().map(|(_, fit)| sizes(fit)));
         table
     }
 
@@ -193,18 +199,23 @@ impl<'a> ComparisonSummary<'a> {
         table.column("method", sweeps().map(|sweep| sweep.method.clone()));
         table.column("metric", sweeps().map(|sweep| sweep.metric.clone()));
         for &index in Index::ALL {
-            table.column(index.name(), sweeps().map(|sweep| or_dash(sweep.choice.best_by(index))));
+            table.column(index.name(), sweeps().map(|sweep| or_dash(sweep.best_by(index))));
         }
-        table.column("gap", sweeps().map(|sweep| gap_vote(&sweep.choice)));
-        table.column("elbow", sweeps().map(|sweep| or_dash(sweep.choice.elbow())));
-        table.column("vote", sweeps().map(|sweep| sweep.choice.k().to_string()));
+        let gap = |sweep: &Sweep| match sweep.choice.gap_choice().and_then(GapChoice::k) {
+            Some(k) if !sweep.leaves_no_row_alone(k) => "-".to_owned(),
+            _ => gap_vote(&sweep.choice),
+        };
+        let elbow = |sweep: &Sweep| sweep.choice.elbow().filter(|&k| sweep.leaves_no_row_alone(k));
+        table.column("gap", sweeps().map(gap));
+        table.column("elbow", sweeps().map(elbow).map(or_dash));
+        table.column("vote", sweeps().map(Sweep::vote).map(or_dash));
         table
     }
 
     fn figures(&self, sweep: &Sweep, page: &mut Report) -> Result<()> {
         let name = format!("{}, {}", sweep.method, sweep.metric);
         let file = |kind: &str| format!("{}-{}-{kind}", sweep.method, sweep.metric);
-        let partition = sweep.choice.partition();
+        let partition = shown(sweep);
         page.text(format!("{name}: k = {}.", partition.k()));
         page.figure(&file("k"), plot::k_curves(&sweep.choice, &format!("Choosing k: {name}")));
         page.figure(&file("clusters"), plot::clusters(self.points, partition.labels(), "Cluster")?);
@@ -223,7 +234,7 @@ impl<'a> ComparisonSummary<'a> {
     fn tree(&self, sweep: &Sweep) -> Result<Option<Dendrogram>> {
         let method = sweep.method.parse::<Method>().ok().filter(|method| method.is_linkage());
         let (Some(method), Ok(metric)) = (method, sweep.metric.parse()) else { return Ok(None) };
-        Ok(match method.fit(metric, self.points, sweep.choice.k(), 0)?.model() {
+        Ok(match method.fit(metric, self.points, shown(sweep).k(), 0)?.model() {
             Model::Tree(tree) => Some(tree.clone()),
             _ => None,
         })
@@ -236,6 +247,12 @@ impl fmt::Display for ComparisonSummary<'_> {
         if let Some(shares) = self.shares() {
             write!(f, "\n{SHARES}:\n{shares}")?;
         }
-        write!(f, "\nThe best k by each index:\n{}", self.best())
+        write!(f, "\nThe best k by each index:\n{}{NO_LONE_ROWS}\n", self.best())
     }
+}
+
+/// The fit that won the vote, or if none could, the one that the indices like best.
+fn shown(sweep: &Sweep) -> &Partition {
+    let voted = sweep.vote().and_then(|k| sweep.choice.candidate(k));
+    voted.map_or(sweep.choice.partition(), |fit| &fit.partition)
 }

@@ -7,6 +7,7 @@ use isoclime_cluster::{ClusterError, Clusterer, Method, MetricName, Points};
 
 use crate::error::{Result, ValidityError};
 use crate::gap::Gap;
+use crate::scores::Index;
 use crate::selection::{KChoice, KSelection};
 
 /// Runs each method under each metric at each k, and scores every fit.
@@ -110,6 +111,33 @@ pub struct ComparisonTable {
     pub sweeps: Vec<Sweep>,
     /// Those that did not.
     pub skipped: Vec<Skipped>,
+}
+
+impl Sweep {
+    /// As [`KChoice::k`], among the fits in which no row is alone. Every index rewards splitting off
+    /// an outlier, and a cluster for each row.
+    ///
+    /// ```
+    /// # use isoclime_cluster::{Method, Points};
+    /// # use isoclime_validity::Comparison;
+    /// let points = Points::from_rows(&[0.0, 0.1, 0.3, 5.0, 5.2, 5.3, 900.0], 1)?;
+    /// let table = Comparison::new(2..=7).methods(&[Method::Single]).gap(None).fit(&points)?;
+    /// assert_eq!((table.sweeps[0].choice.k(), table.sweeps[0].vote()), (2, None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn vote(&self) -> Option<usize> {
+        self.choice.vote_among(|k| self.leaves_no_row_alone(k))
+    }
+
+    /// As [`KChoice::best_by`], among the fits in which no row is alone.
+    pub fn best_by(&self, index: Index) -> Option<usize> {
+        self.choice.best_among(index, |k| self.leaves_no_row_alone(k))
+    }
+
+    /// Whether there is a fit at `k`, and each of its clusters has two rows or more.
+    pub fn leaves_no_row_alone(&self, k: usize) -> bool {
+        self.choice.candidate(k).is_some_and(|fit| !fit.partition.sizes().contains(&1))
+    }
 }
 
 impl Comparison {

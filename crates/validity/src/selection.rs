@@ -94,9 +94,12 @@ pub struct KChoice {
 }
 
 impl KSelection {
+    /// The default [`sample_size`](Self::sample_size).
+    pub const SAMPLE_SIZE: usize = 12_000;
+
     /// Tries each k of a range, up to the number of rows.
     pub fn new(ks: RangeInclusive<usize>) -> Self {
-        Self { ks, gap: Some(Gap::default()), sample_size: 12_000, seed: None }
+        Self { ks, gap: Some(Gap::default()), sample_size: Self::SAMPLE_SIZE, seed: None }
     }
 
     /// Other settings for the gap, whose own range and seed are ignored; `None` leaves it out.
@@ -248,9 +251,13 @@ impl KChoice {
     /// # Ok::<(), isoclime_validity::ValidityError>(())
     /// ```
     pub fn k(&self) -> usize {
+        self.vote_among(|_| true).unwrap_or(self.candidates[0].partition.k())
+    }
+
+    pub(crate) fn vote_among(&self, may_win: impl Fn(usize) -> bool) -> Option<usize> {
         let by_gap = self.gap_choice().and_then(GapChoice::k);
-        let majority = self.elbow.filter(|&k| Some(k) == by_gap);
-        majority.or(self.best_by(Index::Silhouette)).unwrap_or(self.candidates[0].partition.k())
+        let majority = self.elbow.filter(|&k| Some(k) == by_gap && may_win(k));
+        majority.or(self.best_among(Index::Silhouette, may_win))
     }
 
     /// False if the gap finds the data no more clustered than uniform data. The partitions are
@@ -339,10 +346,18 @@ impl KChoice {
     /// # Ok::<(), isoclime_validity::ValidityError>(())
     /// ```
     pub fn best_by(&self, index: Index) -> Option<usize> {
+        self.best_among(index, |_| true)
+    }
+
+    pub(crate) fn best_among(
+        &self,
+        index: Index,
+        may_win: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
         let sign = if index.higher_is_better() { -1.0 } else { 1.0 };
         self.curve(index)
             .into_iter()
-            .filter(|&(k, _)| k > 1)
+            .filter(|&(k, _)| k > 1 && may_win(k))
             .min_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)))
             .map(|(k, _)| k)
     }
