@@ -75,9 +75,11 @@ impl<'a> Map<'a> {
     /// # Errors
     /// If the zones are not of these sites, or none has coordinates.
     pub fn zones(&self, zones: &Zones) -> Result<Figure, PlotError> {
-        let (features, colors) = (zones.features(), (0..zones.k()).map(color).collect::<Vec<_>>());
-        let marks =
-            features.series_numbers().iter().copied().zip(zones.labels().iter().copied()).collect();
+        let features = zones.features();
+        let colors: Vec<Rgb> = (0..zones.k()).map(color).collect();
+        let fitted = features.series_numbers().iter().copied().zip(zones.labels().iter().copied());
+        // A short record often lies at the site of a long one, which is drawn over it.
+        let marks = zones.placed().iter().map(|own| (own.series, own.zone)).chain(fitted).collect();
         let mut canvas =
             self.draw(format!("Climate zones, {}", features.axis()), features, marks, &colors)?;
         canvas.legend(crate::zones::legend(zones));
@@ -120,6 +122,34 @@ impl<'a> Map<'a> {
             &values,
             Shades::viridis(low, high),
         )
+    }
+
+    /// Each series' mean of one variable, counted from 0, in the unit of the series. That of an
+    /// amount is the [total of a year](isoclime::features::Variable::yearly), where there is one.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// let sites = Sites::stations(vec![[-3.6, 42.4], [-8.6, 42.2]])?;
+    /// let values: Vec<f64> = (0..2 * 48).map(|i| f64::from(i / 48 * 90 + i % 12)).collect();
+    /// let rain = SeriesSet::monthly(2001, 1, &values, 2)?
+    ///     .measuring([Variable::new("rain").with_unit("mm").as_total()])?;
+    /// let figure = isoclime_plot::Map::new(&sites).means(&Extractor::new().extract(&rain)?, 0)?;
+    /// assert!(figure.svg().contains("rain (mm a year)"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`zones`](Self::zones), or if there is no such variable.
+    pub fn means(&self, features: &Features, variable: usize) -> Result<Figure, PlotError> {
+        let measured =
+            features.variables().get(variable).ok_or(PlotError::Absent("such variable"))?;
+        let (factor, unit) = measured.for_people(features.axis().period());
+        let mean = |row: usize| factor * features.details(row)[variable].mean;
+        let means: Vec<f64> = (0..features.len()).map(mean).collect();
+        let name = &measured.name;
+        let label = if unit.is_empty() { name.clone() } else { format!("{name} ({unit})") };
+        let (low, high) = range(means.iter().copied());
+        self.shaded(format!("Mean {name}"), &label, features, &means, Shades::viridis(low, high))
     }
 
     /// Each series' confidence in its zone.

@@ -1,6 +1,6 @@
 //! What was chosen, filled and left out on the way to the features.
 
-use isoclime::features::{Details, Features, Route, SeriesSource};
+use isoclime::features::{Details, Exclusion, Features, Route, SeriesSource};
 
 use crate::front_end::{FrontEnd, Setting};
 
@@ -71,6 +71,10 @@ pub(crate) fn filled_values(features: &Features) -> usize {
     (0..features.len()).map(|row| filled_in(features, row)).sum()
 }
 
+pub(crate) fn wild_values(features: &Features) -> usize {
+    (0..features.len()).flat_map(|row| features.details(row)).map(|details| details.wild).sum()
+}
+
 /// Each count, with the words that follow it.
 fn counts(
     features: &Features,
@@ -86,6 +90,7 @@ fn counts(
     vec![
         (features.empty_count(), "series have no values at all, and were skipped".into()),
         (features.excluded().len(), format!("series were left out: {}", left_out(features, source, front_end))),
+        (wild_values(features), format!("values lie far outside their series, and were taken for missing: {}", with_wild_values(features, source))),
         (filled_values(features), format!("missing values were filled, in {with_gaps} series")),
         (
             rows_where(&|own| own.first > 0 || own.last < last),
@@ -109,8 +114,23 @@ fn counts(
     ]
 }
 
+fn with_wild_values(features: &Features, source: &dyn SeriesSource) -> String {
+    let count =
+        |row: usize| features.details(row).iter().map(|details| details.wild).sum::<usize>();
+    let mut rows = (0..features.len()).filter(|&row| count(row) > 0);
+    let example = |row: usize| {
+        format!("{} in {}", count(row), source.id_or_number(features.series_numbers()[row]))
+    };
+    let mut examples: Vec<String> = rows.by_ref().take(LISTED).map(example).collect();
+    examples.extend(rows.next().map(|_| "and more".to_owned()));
+    examples.join(", ")
+}
+
 fn left_out(features: &Features, source: &dyn SeriesSource, front_end: &FrontEnd) -> String {
-    let mut examples: Vec<String> = (features.excluded().iter().take(LISTED))
+    // A stray is likely a fault in the file, so it must not be lost among the short series.
+    let mut excluded: Vec<_> = features.excluded().iter().collect();
+    excluded.sort_by_key(|own| !matches!(own.reason, Exclusion::Stray { .. }));
+    let mut examples: Vec<String> = (excluded.iter().take(LISTED))
         .map(|excluded| format!("{} {}", source.id_or_number(excluded.series), excluded.reason))
         .collect();
     if features.excluded().len() > LISTED {

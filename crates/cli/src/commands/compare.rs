@@ -66,7 +66,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
     }
 
     if let Some(mut folder) = folder {
-        let scale = if args.input.standardize { "standardised" } else { "not scaled" };
+        let scale = if input.is_standardized { "standardised" } else { "not scaled" };
         let settings = format!("The columns were {scale}, and the seed was {seed}.");
         add_report(&mut folder, &summary.report(&settings)?);
         folder.add("comparison.csv", isoclime_io::comparison_csv(&result));
@@ -89,8 +89,9 @@ fn notes(result: &ComparisonTable, input: &Rows) -> Vec<String> {
             input.explain(reason.clone())
         ));
     }
-    if input.points.len() > 12_000 {
-        notes.push("all rows were clustered, and the indices score a sample of 12,000".to_owned());
+    if input.points.len() > KSelection::SAMPLE_SIZE {
+        let size = KSelection::SAMPLE_SIZE;
+        notes.push(format!("all rows were clustered, and the indices score a sample of {size}"));
     }
     notes
 }

@@ -17,16 +17,16 @@ const GRID_FILE: &str = "zones.nc";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The number of zones, or a range to choose it from
-    #[arg(long, short, value_name = "N", default_value = "2..10", value_parser = whole_range)]
-    k: RangeInclusive<usize>,
-    /// The clustering method
-    #[arg(long, value_name = "M", default_value = "hkmeans", value_parser = methods())]
-    method: Method,
+    /// The number of zones, or a range to choose it from [default: 2..10, or up to 20 if distinct]
+    #[arg(long, short, value_name = "N", value_parser = whole_range)]
+    k: Option<RangeInclusive<usize>>,
+    /// The clustering method [default: the best k-means of 21 starts; in the paper's recipe, hkmeans]
+    #[arg(long, value_name = "M", value_parser = methods())]
+    method: Option<Method>,
     /// Make each zone one connected piece, by Ward's linkage among neighbours
     #[arg(long, conflicts_with = "method")]
     contiguous: bool,
-    /// `reliability`, `equal`, or a list such as mu=1,beta=2 that leaves the rest out [default: by the recipe]
+    /// `size`, `reliability`, `equal`, or a list such as mu=1,beta=2 that leaves the rest out [default: by the recipe]
     #[arg(long, value_name = "W")]
     weights: Option<FeatureWeights>,
     /// Measure each zone's stability and each series' confidence on resampled records
@@ -48,19 +48,21 @@ impl Args {
     fn zoning(&self, seed: u64) -> Zoning {
         let mut zoning = Zoning::new()
             .extractor(self.features.extractor())
-            .method(self.method)
             .contiguous(self.contiguous)
             .seed(seed);
+        if let Some(method) = self.method {
+            zoning = zoning.method(method);
+        }
         if self.stability {
             zoning = zoning.stability(self.replicates.into());
         }
         if let Some(weights) = &self.weights {
             zoning = zoning.feature_weights(weights.clone());
         }
-        if self.k.start() == self.k.end() {
-            zoning.k(*self.k.start())
-        } else {
-            zoning.selection(KSelection::new(self.k.clone()))
+        match &self.k {
+            Some(ks) if ks.start() == ks.end() => zoning.k(*ks.start()),
+            Some(ks) => zoning.selection(KSelection::new(ks.clone())),
+            None => zoning,
         }
     }
 }

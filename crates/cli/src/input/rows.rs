@@ -17,12 +17,12 @@ pub struct RowsArgs {
     /// Tables with the same columns
     #[arg(required = true, value_name = "TABLE", help_heading = "Arguments")]
     pub tables: Vec<PathBuf>,
-    /// The columns to use [default: those of numbers, without ids, dates and coordinates]
+    /// The columns to use [default: those of numbers, without ids, dates and coordinates; of a zones.csv, its points as they are]
     #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
     columns: Vec<String>,
-    /// `zscore` gives each column mean 0 and standard deviation 1
-    #[arg(long = "scale", value_name = "HOW", default_value = "zscore", action = clap::ArgAction::Set, value_parser = one_of(&[("zscore", true), ("none", false)]))]
-    pub standardize: bool,
+    /// `zscore` gives each column mean 0 and standard deviation 1 [default: zscore]
+    #[arg(long = "scale", value_name = "HOW", action = clap::ArgAction::Set, value_parser = one_of(&[("zscore", true), ("none", false)]))]
+    standardize: Option<bool>,
     #[command(flatten)]
     text: TextArgs,
 }
@@ -37,6 +37,7 @@ pub struct Rows {
     pub groups: Vec<String>,
     pub labels: Vec<usize>,
     pub notes: Vec<String>,
+    pub is_standardized: bool,
     name: String,
 }
 
@@ -45,10 +46,20 @@ impl RowsArgs {
     pub fn read(&self, group: Option<&str>, console: &Console) -> Result<Rows> {
         let table = self.text.reader().read_table(&self.tables)?;
         let grouping = group.map(|name| table.column(name)).transpose()?;
-        let columns = self.columns(&table, grouping)?;
-        let names: Vec<String> =
-            columns.iter().map(|&column| table.header()[column].clone()).collect();
-        let numbers = table.numbers(&columns)?;
+        let zoned = if self.columns.is_empty() && self.standardize.is_none() {
+            table.zoned_points()?
+        } else {
+            None
+        };
+        let is_standardized = self.standardize.unwrap_or(zoned.is_none());
+        let (names, numbers) = match zoned {
+            Some(numbers) => (vec!["the points that were zoned".to_owned()], numbers),
+            None => {
+                let columns = self.columns(&table, grouping)?;
+                let names = columns.iter().map(|&column| table.header()[column].clone()).collect();
+                (names, table.numbers(&columns)?)
+            }
+        };
         let mut rows = Rows {
             table,
             groups: vec!["all".to_owned()],
@@ -56,13 +67,14 @@ impl RowsArgs {
             points: numbers.points,
             rows: numbers.rows,
             notes: vec![format!("the columns used are {}", names.join(", "))],
+            is_standardized,
             name: self.tables[0].display().to_string(),
         };
         rows.notes.extend(numbers.notes);
         if let Some(column) = grouping {
             rows.group_by(column)?;
         }
-        if self.standardize {
+        if is_standardized {
             rows.standardize(&names)?;
         }
         console.notes(&rows.notes);

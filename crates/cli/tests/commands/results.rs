@@ -57,6 +57,51 @@ fn features_cluster_and_score_repeat_the_reference_chain() {
 }
 
 #[test]
+fn score_on_the_table_of_zones_gives_the_reports_silhouette() {
+    let desk = Desk::new();
+    desk.run(&format!("isoclime zones {GRID} --k 4 --from 1990 --out a"));
+    let silhouette =
+        |json: &str| serde_json::from_str::<Value>(json).unwrap()["silhouette"].as_f64();
+    let scored = silhouette(&desk.run("isoclime score a/zones.csv --labels zone --json")).unwrap();
+    assert!((scored - silhouette(&desk.read("a/summary.json")).unwrap()).abs() < 1e-12);
+}
+
+#[test]
+fn labels_are_no_measurements_and_an_outlier_gets_no_vote() {
+    let desk = Desk::new();
+    desk.run(r"printf 'x,label,class\n0,1,1\n0.1,900,2\n5,1,3\n5.1,900,4\n99,1,5\n' > rows.csv");
+    let clustered = desk.run("isoclime cluster rows.csv --k 3 | cut -d, -f4");
+    assert_eq!(clustered, "cluster\n1\n1\n2\n2\n3\n");
+    let compared = desk.run("isoclime compare rows.csv --methods single --k 2..5 --references 0");
+    let votes = compared.lines().rfind(|line| line.contains("single")).unwrap();
+    assert!(compared.contains("4/1") && votes.split_whitespace().skip(2).all(|vote| vote == "-"));
+}
+
+#[test]
+fn rain_shows_as_totals_a_year_and_a_short_station_is_placed() {
+    let desk = Desk::new();
+    let mut table = "station,date,Precipitation (mm)\n".to_owned();
+    for (station, level, months) in
+        [("a", 10, 120), ("b", 10, 120), ("c", 90, 120), ("d", 90, 120), ("e", 90, 48)]
+    {
+        for t in 0..months {
+            table +=
+                &format!("{station},{}-{:02},{}\n", 2001 + t / 12, 1 + t % 12, level + t % 2 * 2);
+        }
+    }
+    desk.run(&format!("printf '{table}' > rain.csv"));
+    let shown = desk.run("isoclime zones rain.csv --k 2 --from 2001 --out a");
+    assert!(shown.contains("mm a year") && shown.contains("132.0") && shown.contains("1092"));
+    let rows = desk.read("a/zones.csv");
+    let cells = |row: &str| row.split(',').map(String::from).collect::<Vec<_>>();
+    let header = cells(rows.lines().next().unwrap());
+    let last = cells(rows.lines().last().unwrap());
+    let cell = |name: &str| &last[header.iter().position(|own| own == name).unwrap()];
+    assert_eq!(["id", "zone", "placed", "mu"].map(cell), ["e", "2", "yes", ""]);
+    assert_eq!(last.len(), header.len());
+}
+
+#[test]
 fn cluster_keeps_every_row_and_compare_traces_groups() {
     let desk = Desk::new();
     desk.run(r"printf 'site;x;y\n=a;1,5;2\n=a;NA;2\nb;9;8\n=a;1;2,5\nb;9,5;8\nb;1;1\n' > rows.csv");

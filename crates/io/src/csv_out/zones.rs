@@ -2,6 +2,7 @@
 
 use isoclime::Zones;
 use isoclime::features::{Components, Features, SeriesSource};
+use isoclime::zones::Placed;
 use rayon::prelude::*;
 
 use super::CsvWriter;
@@ -10,6 +11,9 @@ use crate::error::{Result, content};
 
 /// Rows to a parallel task.
 const ROWS: usize = 1024;
+/// How the columns of the clustered points are named.
+pub(crate) const POINT: &str = "point_";
+pub(crate) const AREA: &str = "area";
 
 pub(crate) fn require_same_series(source: &dyn SeriesSource, features: &Features) -> Result<()> {
     let refuse = |error| content("output", format!("the result is not of this data set: {error}"));
@@ -37,11 +41,13 @@ pub(crate) fn require_same_series(source: &dyn SeriesSource, features: &Features
 /// # Errors
 /// If the features are not of this source.
 pub fn features_csv(source: &dyn SeriesSource, features: &Features) -> Result<Vec<u8>> {
-    series_table(source, features, &[], |_, _| {})
+    series_table(source, features, None)
 }
 
 /// As [`features_csv`], with each series' `zone`, counted from 1, after the features, and its
-/// `confidence` if that was measured.
+/// `confidence` if that was measured. The last columns say whether it was `placed`, and hold the
+/// point that was clustered: its `area` if it has one, and `point_NAME` for each feature with a
+/// weight. [Placed](Zones::placed) series come last, with no features.
 ///
 /// ```
 /// # use isoclime::prelude::*;
@@ -61,51 +67,105 @@ pub fn features_csv(source: &dyn SeriesSource, features: &Features) -> Result<Ve
 /// # Errors
 /// If the zones are not of this source.
 pub fn zones_csv(source: &dyn SeriesSource, zones: &Zones) -> Result<Vec<u8>> {
-    let confidence = zones.stability().map(|stability| stability.confidence());
-    let names: &[&str] = if confidence.is_some() { &["zone", "confidence"] } else { &["zone"] };
-    series_table(source, zones.features(), names, |row, csv| {
-        csv.number(zones.labels()[row] as f64 + 1.0);
-        csv.numbers(confidence.map(|confidence| confidence[row]));
-    })
+    series_table(source, zones.features(), Some(zones))
 }
 
-/// `more` adds the cells of the columns `names` to a row.
+/// The columns of a table of series, and how to fill them.
+struct SeriesTable<'a> {
+    source: &'a dyn SeriesSource,
+    features: &'a Features,
+    zones: Option<&'a Zones>,
+    has_names: bool,
+    dates: Vec<String>,
+}
+
+const DETAILS: [&str; 4] = ["first", "last", "filled", "season"];
+
+impl SeriesTable<'_> {
+    fn header(&self) -> Vec<u8> {
+        let names = || self.features.columns().iter().map(|column| column.name());
+        let mut csv = CsvWriter::new();
+        csv.texts(["id", "lon", "lat"]).texts(names());
+        if let Some(zones) = self.zones {
+            csv.text("zone").texts(zones.stability().map(|_| "confidence"));
+        }
+        csv.texts(by_variable(self.features.variables(), &DETAILS));
+        csv.texts(self.has_names.then_some("name"));
+        if let Some(zones) = self.zones {
+            csv.text("placed").texts(zones.points().weights().map(|_| AREA));
+            let used = names().zip(zones.feature_weights()).filter(|(_, weight)| **weight > 0.0);
+            csv.texts(used.map(|(name, _)| format!("{POINT}{name}")));
+        }
+        csv.end_row();
+        csv.finish()
+    }
+
+    fn row(&self, row: usize, csv: &mut CsvWriter) {
+        let series = self.features.series_numbers()[row];
+        csv.text(self.source.id_or_number(series)).numbers(self.source.place(series));
+        csv.numbers(self.features.row(row).iter().copied());
+        if let Some(zones) = self.zones {
+            csv.number(zones.labels()[row] as f64 + 1.0);
+            csv.numbers(zones.stability().map(|stability| stability.confidence()[row]));
+        }
+        for details in self.features.details(row) {
+            let [annual, half_year] = details.routes.map(|route| route.name());
+            let trend = if details.smooth_trend { "" } else { " trend_missed" };
+            csv.text(&self.dates[details.first]).text(&self.dates[details.last]);
+            csv.number(details.filled as f64).text([annual, " ", half_year, trend].concat());
+        }
+        csv.texts(self.name(series));
+        if let Some(points) = self.zones.map(Zones::points) {
+            csv.text("no").numbers(points.weights().map(|areas| areas[row]));
+            csv.numbers(points.row(row).iter().copied());
+        }
+        csv.end_row();
+    }
+
+    fn placed_rows(&self, zones: &Zones) -> Vec<u8> {
+        let blanks = |count: usize| std::iter::repeat_n("", count);
+        let mut csv = CsvWriter::new();
+        for &Placed { series, zone, .. } in zones.placed() {
+            csv.text(self.source.id_or_number(series)).numbers(self.source.place(series));
+            csv.texts(blanks(self.features.width())).number(zone as f64 + 1.0);
+            csv.texts(zones.stability().map(|_| ""));
+            csv.texts(blanks(DETAILS.len() * self.features.variables().len()));
+            csv.texts(self.name(series)).text("yes").texts(zones.points().weights().map(|_| ""));
+            csv.texts(blanks(zones.points().dimension())).end_row();
+        }
+        csv.finish()
+    }
+
+    fn name(&self, series: usize) -> Option<&str> {
+        self.has_names.then(|| self.source.name(series).unwrap_or_default())
+    }
+}
+
 fn series_table(
     source: &dyn SeriesSource,
     features: &Features,
-    names: &[&str],
-    more: impl Fn(usize, &mut CsvWriter) + Sync,
+    zones: Option<&Zones>,
 ) -> Result<Vec<u8>> {
     require_same_series(source, features)?;
-    let has_names = (0..source.count()).any(|series| source.name(series).is_some());
-    let mut header = CsvWriter::new();
-    header.texts(["id", "lon", "lat"]);
-    header.texts(features.columns().iter().map(|column| column.name())).texts(names);
-    header.texts(by_variable(features.variables(), &["first", "last", "filled", "season"]));
-    header.texts(has_names.then_some("name")).end_row();
-
     let axis = features.axis();
-    let dates: Vec<String> = (0..axis.len()).map(|step| axis.label(step)).collect();
-    let write_piece = |(piece, series): (usize, &[usize])| {
+    let table = SeriesTable {
+        source,
+        features,
+        zones,
+        has_names: (0..source.count()).any(|series| source.name(series).is_some()),
+        dates: (0..axis.len()).map(|step| axis.label(step)).collect(),
+    };
+    let write_piece = |first: usize| {
         let mut csv = CsvWriter::new();
-        for (&series, row) in series.iter().zip(piece * ROWS..) {
-            csv.text(source.id_or_number(series)).numbers(source.place(series));
-            csv.numbers(features.row(row).iter().copied());
-            more(row, &mut csv);
-            for details in features.details(row) {
-                let [annual, half_year] = details.routes.map(|route| route.name());
-                let trend = if details.smooth_trend { "" } else { " trend_missed" };
-                csv.text(&dates[details.first]).text(&dates[details.last]);
-                csv.number(details.filled as f64).text([annual, " ", half_year, trend].concat());
-            }
-            csv.texts(has_names.then(|| source.name(series).unwrap_or_default())).end_row();
+        for row in first..features.len().min(first + ROWS) {
+            table.row(row, &mut csv);
         }
         csv.finish()
     };
     let pieces: Vec<Vec<u8>> =
-        features.series_numbers().par_chunks(ROWS).enumerate().map(write_piece).collect();
-    let mut bytes = header.finish();
-    for piece in pieces {
+        (0..features.len()).into_par_iter().step_by(ROWS).map(write_piece).collect();
+    let mut bytes = table.header();
+    for piece in pieces.into_iter().chain(zones.map(|zones| table.placed_rows(zones))) {
         bytes.extend(piece);
     }
     Ok(bytes)

@@ -88,11 +88,11 @@ fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Resu
         let located = auxiliary.map(|names| ("coordinates", chars(&names.join(" "))));
         [("long_name", chars(long_name)), ("_FillValue", fill)].into_iter().chain(located).collect()
     };
-    let labels: Vec<i32> = zones
-        .labels_by_series()
-        .iter()
-        .map(|label| label.map_or(-1, |label| label as i32 + 1))
-        .collect();
+    let number = |zone: Option<usize>| zone.map_or(-1, |zone| zone as i32 + 1);
+    let mut labels: Vec<i32> = zones.labels_by_series().into_iter().map(number).collect();
+    for placed in zones.placed() {
+        labels[placed.series] = number(Some(placed.zone));
+    }
     file.add(
         "zone",
         &both,

@@ -39,7 +39,7 @@ const ROLES: [(Role, &str); 11] = [
     (Role::Variable, "variable var element parameter"),
     (
         Role::Other,
-        "elev elevation alt altitude altitud height messdatumende qn4 qn6 zone cluster confidence filled first last doy index row rowid",
+        "elev elevation alt altitude altitud height messdatumende qn4 qn6 zone cluster label class confidence filled first last doy index row rowid",
     ),
 ];
 

@@ -9,6 +9,7 @@ use super::assembly::blank_marks;
 use super::cells::Row;
 use super::header::Kind;
 use super::sheet::{Sheet, in_order};
+use crate::csv_out::{AREA, POINT};
 use crate::error::{Result, content, listing};
 use crate::reader::Reader;
 
@@ -136,6 +137,42 @@ impl Table {
             (0..first.header.len()).filter(|&column| first.kind(column) == Kind::Number).collect()
         };
         Some(first.measurements()).filter(|columns| !columns.is_empty()).unwrap_or_else(numeric)
+    }
+
+    /// If this is a [`zones_csv`](crate::zones_csv), the points that were clustered, with their areas
+    /// for weights. They are already scaled.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("zones.csv");
+    /// std::fs::write(&path, "id,mu,zone,placed,point_mu\na,9,1,no,-1\nb,17,2,no,1\nc,,2,yes,\n")?;
+    /// let table = isoclime_io::Reader::new().read_table(&[path])?;
+    /// assert_eq!(table.zoned_points()?.unwrap().points.values(), [-1.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`numbers`](Self::numbers), or if an area is not positive.
+    pub fn zoned_points(&self) -> Result<Option<NumericColumns>> {
+        let header = self.header();
+        let position = |name: &str| header.iter().position(|own| own == name);
+        let mut columns: Vec<usize> =
+            (0..header.len()).filter(|&j| header[j].starts_with(POINT)).collect();
+        if columns.is_empty() || position("zone").is_none() || position("placed").is_none() {
+            return Ok(None);
+        }
+        let dimension = columns.len();
+        columns.extend(position(AREA));
+        let mut numbers = self.numbers(&columns)?;
+        if columns.len() > dimension {
+            let rows = || numbers.points.rows();
+            let areas: Vec<f64> = rows().map(|row| row[dimension]).collect();
+            let values = rows().flat_map(|row| &row[..dimension]).copied().collect();
+            let weighted =
+                Points::from_vec(values, dimension).and_then(|own| own.with_weights(areas));
+            numbers.points = weighted.map_err(|error| content(&self.sheets[0].file, error))?;
+        }
+        Ok(Some(numbers))
     }
 
     /// One column's cell in every row; all empty if there is no such column.

@@ -7,7 +7,7 @@ use isoclime::zones::TrendDifference;
 use serde_json::{Value, json};
 
 use super::ZonesSummary;
-use crate::notes::filled_values;
+use crate::notes::{filled_values, wild_values};
 
 /// Every pair of fifty zones.
 const MOST_DIFFERENCES: usize = 50 * 49 / 2;
@@ -38,44 +38,63 @@ impl ZonesSummary<'_> {
         let ratios: Vec<f64> = zones.signals().iter().map(Signal::ratio).collect();
         let excluded = |excluded: &Excluded| {
             let id = self.source.id_or_number(excluded.series);
-            json!({ "id": id, "reason": self.reason(excluded) })
+            let placed_in = self.placed_in(excluded.series).map(|zone| zone + 1);
+            json!({ "id": id, "reason": self.reason(excluded), "placed_in": placed_in })
         };
         let differences = zones.trend_differences().take(MOST_DIFFERENCES);
         let notes = [self.front_end.notes.clone(), self.notes()].concat();
+        let middles: Vec<Vec<[f64; 2]>> = (0..features.variables().len())
+            .map(|variable| zones.fit().middle_means(variable))
+            .collect();
+        let zone = |(number, zone)| self.zone(number, zone, &middles);
         json!({
             "k": zones.k(),
             "series": features.len(),
+            "placed": zones.placed().len(),
+            "distinct": zones.are_distinct(),
+            "silhouette": self.sample().ok().and_then(|sample| sample.silhouette()).map(|own| own.mean()),
             "hopkins": zones.hopkins(),
             "half_record_agreement": zones.half_record_agreement(),
             "exceeds_noise": zones.exceeds_noise(),
             "feature_weights": by_feature(zones.feature_weights()),
             "feature_shares": by_feature(&zones.feature_shares()),
             "spread_over_noise": by_feature(&ratios),
-            "zones": zones.iter().enumerate().map(|(i, zone)| self.zone(i, zone)).collect::<Value>(),
+            "zones": zones.iter().enumerate().map(zone).collect::<Value>(),
             "trend_differences": differences.map(difference).collect::<Value>(),
             "k_choice": zones.k_choice().map(k_choice),
             "empty": features.empty_count(),
             "filled_values": filled_values(features),
+            "wild_values": wild_values(features),
             "excluded": features.excluded().iter().map(excluded).collect::<Value>(),
             "notes": notes,
             "settings": self.settings(),
         })
     }
 
-    fn zone(&self, number: usize, zone: &Zone) -> Value {
+    /// `middles` holds the middle means of each zone, for each variable that was extracted.
+    fn zone(&self, number: usize, zone: &Zone, middles: &[Vec<[f64; 2]>]) -> Value {
+        let climate = |variable: usize| {
+            let own = &zone.profiles()[variable];
+            let yearly = self.measured(variable).yearly(own.axis.period());
+            let mut fields = profile(own);
+            fields["middle_means"] = json!(middles.get(variable).map(|zones| zones[number]));
+            fields["total_a_year"] = json!(yearly.map(|(factor, _)| factor * own.mean()));
+            fields
+        };
         let mut fields = json!({
             "zone": number + 1,
             "size": zone.size(),
             "share": zone.share(),
             "representative": self.source.id_or_number(zone.representative()),
+            "representative_place": self.source.place(zone.representative()),
             "stability": self.zones.stability().map(|stability| stability.jaccard()[number]),
         });
-        for (key, value) in profile(zone.profile()).as_object().into_iter().flatten() {
+        for (key, value) in climate(0).as_object().into_iter().flatten() {
             fields[key] = value.clone();
         }
         if self.variables.len() > 1 {
             let names = self.variables.iter().map(|variable| &variable.name);
-            fields["variables"] = names.zip(zone.profiles().iter().map(profile)).collect();
+            fields["variables"] = names.zip((0..self.variables.len()).map(climate)).collect();
         }
         fields
     }

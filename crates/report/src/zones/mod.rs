@@ -7,7 +7,9 @@ mod wording;
 use std::fmt;
 
 use isoclime::Zones;
+use isoclime::cluster::{Euclidean, Points};
 use isoclime::features::{Excluded, SeriesSource, Variable};
+use isoclime::validity::{Silhouette, silhouette};
 
 use crate::error::Result;
 use crate::front_end::FrontEnd;
@@ -28,7 +30,7 @@ use crate::page::Report;
 /// // `grid` has four cells from 2001 to 2010, and one gap.
 /// let zones = Zoning::new().k(2).fit(&grid)?;
 /// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
-/// assert!(summary.to_string().starts_with("2 zones of value from 4 series"));
+/// assert!(summary.to_string().starts_with("2 distinct zones of value from 4 series"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct ZonesSummary<'a> {
@@ -36,6 +38,21 @@ pub struct ZonesSummary<'a> {
     source: &'a dyn SeriesSource,
     variables: Vec<Variable>,
     front_end: FrontEnd,
+}
+
+const SAMPLE: usize = 10_000;
+
+/// The points that are drawn and scored, with their zones.
+struct Sample {
+    points: Points<'static>,
+    labels: Vec<usize>,
+}
+
+impl Sample {
+    /// One zone has no silhouette, and nor has a zone for each series.
+    fn silhouette(&self) -> Option<Silhouette> {
+        silhouette(&self.points, &self.labels, Euclidean).ok()
+    }
 }
 
 impl<'a> ZonesSummary<'a> {
@@ -51,6 +68,7 @@ impl<'a> ZonesSummary<'a> {
         "prototypes*.svg",
         "annual-cycles*.svg",
         "monthly-trends*.svg",
+        "mean-*.svg",
         "feature-*.svg",
     ];
 
@@ -90,6 +108,12 @@ impl<'a> ZonesSummary<'a> {
     pub fn notes(&self) -> Vec<String> {
         let features = self.zones.features();
         let mut notes = feature_notes(features, self.source, &self.front_end);
+        if let placed @ 1.. = self.zones.placed().len() {
+            notes.push(format!(
+                "{placed} of the series that were left out of the fit were then placed in the zone \
+                 of their level and season"
+            ));
+        }
         let name = |column: usize| features.columns()[column].name();
         let constant: Vec<&str> = self.zones.constant_features().into_iter().map(name).collect();
         if !constant.is_empty() {
@@ -102,6 +126,21 @@ impl<'a> ZonesSummary<'a> {
             notes.push(format!("k = {k} was skipped: {reason}"));
         }
         notes
+    }
+
+    /// A variable as it was extracted, which may have made it an amount.
+    fn measured(&self, variable: usize) -> &Variable {
+        self.zones.features().variables().get(variable).unwrap_or(&self.variables[variable])
+    }
+
+    fn placed_in(&self, series: usize) -> Option<usize> {
+        let placed = self.zones.placed();
+        placed.binary_search_by_key(&series, |own| own.series).ok().map(|found| placed[found].zone)
+    }
+
+    fn sample(&self) -> Result<Sample> {
+        let (rows, points) = self.zones.points().sample(SAMPLE, self.zones.seed())?;
+        Ok(Sample { points, labels: rows.iter().map(|&row| self.zones.labels()[row]).collect() })
     }
 
     fn column_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {

@@ -1,6 +1,6 @@
 //! The page of a zoning: the map first, then how far to trust it.
 
-use isoclime::features::Feature;
+use isoclime::features::{Excluded, Feature};
 use isoclime::prelude::*;
 use isoclime_plot::{self as plot, Figure, Map, Quantity};
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use super::ZonesSummary;
 use crate::error::Result;
 use crate::front_end::Setting;
 use crate::notes::filled_in;
-use crate::numbers::{fixed, interval, percent, rounded, signed};
+use crate::numbers::{fixed, interval, or_dash, percent, rounded, signed};
 use crate::page::Report;
 use crate::table::Table;
 
@@ -17,7 +17,6 @@ const MOST_ROWS: usize = 200;
 const MOST_FEATURE_MAPS: usize = 8;
 /// Every pair of ten zones.
 const MOST_DIFFERENCES: usize = 45;
-const SAMPLE: usize = 10_000;
 
 impl ZonesSummary<'_> {
     /// The page: maps, the zones' climates, and how far to trust them.
@@ -33,7 +32,7 @@ impl ZonesSummary<'_> {
     /// // `grid` has four cells from 2001 to 2010, and one gap.
     /// let zones = Zoning::new().k(2).fit(&grid)?;
     /// let summary = isoclime_report::ZonesSummary::new(&zones, &grid)?;
-    /// assert!(summary.report()?.html().contains("<h1>2 zones of value"));
+    /// assert!(summary.report()?.html().contains("<h1>2 distinct zones of value"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -56,6 +55,9 @@ impl ZonesSummary<'_> {
         self.evidence(&mut page)?;
         self.climates(&mut page);
         if let Some(map) = map {
+            for variable in 0..features.variables().len() {
+                page.figure(&format!("mean-{}", variable + 1), map.means(features, variable)?);
+            }
             self.feature_maps(map, &mut page)?;
         }
         self.left_out(map, &mut page)?;
@@ -132,16 +134,17 @@ impl ZonesSummary<'_> {
                 self.front_end.spell(Setting::K)
             )),
         }
-        let (rows, sample) = zones.points().sample(SAMPLE, zones.seed())?;
-        let labels: Vec<usize> = rows.iter().map(|&row| zones.labels()[row]).collect();
-        page.figure("clusters", plot::clusters(&sample, &labels, "Zone")?);
-        // One zone has no silhouette, and nor has a zone for each series.
-        if let Ok(widths) = silhouette(&sample, &labels, Euclidean) {
-            page.figure("silhouette", plot::silhouette(&widths, &labels, "Zone")?);
+        let sample = self.sample()?;
+        page.figure("clusters", plot::clusters(&sample.points, &sample.labels, "Zone")?);
+        if let Some(widths) = sample.silhouette() {
+            page.figure("silhouette", plot::silhouette(&widths, &sample.labels, "Zone")?);
         }
-        let is_sample = rows.len() < zones.labels().len();
+        let is_sample = sample.labels.len() < zones.labels().len();
         let title = if is_sample { "Ward's linkage of a sample" } else { "Ward's linkage" };
-        page.figure("dendrogram", plot::dendrogram(&Agglomerative::ward().fit(&sample)?, title));
+        page.figure(
+            "dendrogram",
+            plot::dendrogram(&Agglomerative::ward().fit(&sample.points)?, title),
+        );
         Ok(())
     }
 
@@ -210,11 +213,13 @@ impl ZonesSummary<'_> {
         table
     }
 
-    /// Maps of the first features that have a weight, a user's own before the rest.
+    /// Maps of the features that weigh most, a user's own before the rest.
     fn feature_maps(&self, map: Map<'_>, page: &mut Report) -> Result<()> {
         let columns = self.zones.features().columns();
         let mut shown: Vec<usize> =
             (0..columns.len()).filter(|&j| self.zones.feature_weights()[j] > 0.0).collect();
+        let weights = self.zones.feature_weights();
+        shown.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
         shown.sort_by_key(|&j| columns[j].feature().is_some());
         shown.truncate(MOST_FEATURE_MAPS);
 
@@ -224,7 +229,11 @@ impl ZonesSummary<'_> {
             let Some((variable, feature)) = columns[j].variable().zip(columns[j].feature()) else {
                 return Ok((format!("feature-own-{}", j + 1), map.feature(features, j, name)?));
             };
-            let label = match features.variables()[variable].symbol() {
+            let measured = &features.variables()[variable];
+            let is_root =
+                measured.amount && features.extraction().is_some_and(|own| own.root_amounts);
+            let label = match measured.symbol() {
+                _ if is_root => format!("{name} (of square roots)"),
                 unit if unit.is_empty() || !feature.has_unit() => name.to_owned(),
                 unit if feature == Feature::Beta => format!("{name} ({unit} a step)"),
                 unit => format!("{name} ({unit})"),
@@ -256,6 +265,8 @@ impl ZonesSummary<'_> {
         let mut table = Table::default();
         table.column("left out", excluded().map(|own| self.source.full_name(own.series)));
         table.column("reason", excluded().map(|own| self.reason(own)));
+        let zone = |own: &Excluded| or_dash(self.placed_in(own.series).map(|zone| zone + 1));
+        table.column("placed in zone", excluded().map(zone));
         page.table(table);
 
         let rows = || patched.iter().copied().take(MOST_ROWS);

@@ -1,5 +1,6 @@
 //! The tables and sentences that the text and the page share.
 
+use isoclime::features::Profile;
 use isoclime::prelude::*;
 use isoclime::zones::Agreement;
 
@@ -7,60 +8,88 @@ use super::ZonesSummary;
 use crate::numbers::{fixed, gap_vote, interval, or_dash, percent, rounded, signed};
 use crate::table::Table;
 
+/// A weight under this share of the heaviest is not worth a mention.
+const SLIGHT: f64 = 0.05;
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 impl ZonesSummary<'_> {
-    fn is_continuum(&self) -> bool {
-        self.zones.k_choice().is_some_and(|choice| !choice.has_clusters())
-    }
-
     pub(super) fn title(&self) -> String {
         let features = self.zones.features();
-        let verdict = if self.is_continuum() { "No distinct clusters: " } else { "" };
         let k = self.zones.k();
-        let noun = if k == 1 { "zone" } else { "zones" };
+        let noun = match k {
+            1 => "zone",
+            _ if self.zones.are_distinct() => "distinct zones",
+            _ => "zones",
+        };
         let names: Vec<&str> =
             self.variables.iter().map(|variable| variable.name.as_str()).collect();
         let names = names.join(", ");
-        format!(
-            "{verdict}{k} {noun} of {names} from {} series, {}",
-            features.len(),
-            features.axis()
-        )
+        format!("{k} {noun} of {names} from {} series, {}", features.len(), features.axis())
     }
 
     pub(super) fn zone_table(&self, variable: usize) -> Table {
         let period = self.zones.features().axis().period();
-        let measured = &self.variables[variable];
+        let measured = self.measured(variable);
         let zones = || self.zones.iter();
         let profiles = || zones().map(|zone| &zone.profiles()[variable]);
         let share = if self.zones.points().weights().is_some() { "area" } else { "share" };
-        let mean = format!("mean {} {}", measured.name, measured.symbol());
+        let (factor, unit) = measured.for_people(period);
+        let mean = format!("mean {} {unit}", measured.name);
+        let scaled = |trend: Trend| {
+            let mut scaled = trend;
+            scaled.low *= factor;
+            scaled.high *= factor;
+            scaled
+        };
 
         let mut table = Table::default();
         table.column("zone", (1..=self.zones.k()).map(|number| number.to_string()));
         table.column("series", zones().map(|zone| zone.size().to_string()));
         table.column(share, zones().map(|zone| percent(zone.share())));
-        table.column(mean.trim(), profiles().map(|profile| rounded(profile.mean())));
-        table
-            .column("trend a decade", profiles().map(|profile| signed(profile.trend_per_decade())));
-        table.column("95% interval", profiles().map(|profile| interval(profile.trend)));
+        table.column(mean.trim(), profiles().map(|profile| rounded(factor * profile.mean())));
+        if variable < self.zones.features().variables().len() {
+            let span = |ends: [f64; 2]| ends.map(|end| rounded(factor * end)).join(" to ");
+            table.column(
+                "80% within",
+                self.zones.fit().middle_means(variable).into_iter().map(span),
+            );
+        }
+        let trend = |profile: &Profile| signed(factor * profile.trend_per_decade());
+        table.column("trend a decade", profiles().map(trend));
+        table.column("95% interval", profiles().map(|own| interval(own.trend.map(scaled))));
         if period > 1 {
             let name = |step: usize| {
                 if period == 12 { MONTHS[step - 1].to_owned() } else { step.to_string() }
             };
-            table.column("range", profiles().map(|profile| rounded(profile.annual_range())));
+            // The range of an amount is that of the totals of its steps.
+            let is_yearly = measured.yearly(period).is_some();
+            let of_step = if is_yearly { factor / period as f64 } else { 1.0 };
+            table.column("range", profiles().map(|own| rounded(of_step * own.annual_range())));
             table.column("peak", profiles().map(|profile| name(profile.peak_step())));
         }
         if let Some(stability) = self.zones.stability() {
             table.column("stability", stability.jaccard().iter().copied().map(fixed));
         }
-        table.column(
-            "typical series",
-            zones().map(|zone| self.source.full_name(zone.representative())),
-        );
+        if variable == 0 {
+            table.column(
+                "typical series",
+                zones().map(|zone| self.with_place(zone.representative())),
+            );
+        }
         table
+    }
+
+    fn with_place(&self, series: usize) -> String {
+        let name = self.source.full_name(series);
+        let [longitude, latitude] = self.source.place(series);
+        if longitude.is_nan() || latitude.is_nan() {
+            return name;
+        }
+        let longitude = (longitude + 180.0).rem_euclid(360.0) - 180.0;
+        let north = if latitude < 0.0 { 'S' } else { 'N' };
+        let east = if longitude < 0.0 { 'W' } else { 'E' };
+        format!("{name} ({:.1}°{north} {:.1}°{east})", latitude.abs(), longitude.abs())
     }
 
     /// Reasons not to read the zones as climate.
@@ -71,9 +100,9 @@ impl ZonesSummary<'_> {
                          sampling errors. These zones may be only weather.";
             warnings.push(noise.to_owned());
         }
-        if self.is_continuum() {
-            let continuum = "The gap statistic finds no distinct clusters, so these zones are cuts \
-                             through a continuum.";
+        if self.zones.k() > 1 && !self.zones.are_distinct() {
+            let continuum = "These zones are not distinct climates but cuts through a continuum, \
+                             so their borders are a convenience.";
             warnings.push(continuum.to_owned());
         }
         warnings
@@ -97,10 +126,17 @@ impl ZonesSummary<'_> {
     }
 
     pub(super) fn weights_in_brief(&self) -> String {
+        let heaviest = self.zones.feature_weights().iter().copied().fold(0.0, f64::max);
         let named = self.column_names().zip(self.zones.feature_weights());
+        let named = named.filter(|(_, weight)| **weight >= SLIGHT * heaviest);
         let weights: Vec<String> =
             named.map(|(name, weight)| format!("{name} {weight:.2}")).collect();
-        format!("Feature weights: {}.", weights.join(", "))
+        let rest = if weights.len() < self.zones.features().width() {
+            "; the rest weigh little or nothing"
+        } else {
+            ""
+        };
+        format!("Feature weights: {}{rest}.", weights.join(", "))
     }
 
     pub(super) fn trust(&self) -> Vec<String> {
@@ -145,10 +181,18 @@ impl ZonesSummary<'_> {
         let choice = self.zones.k_choice()?;
         let close: Vec<String> =
             choice.close_by_silhouette().iter().map(usize::to_string).collect();
+        let k = self.zones.k();
+        let left = choice.candidate(k).map_or(0.0, |own| own.inertia / choice.inertia_curve()[0].1);
+        let reason = if self.zones.features().recipe() == Recipe::Paper {
+            "was chosen by vote".to_owned()
+        } else if self.zones.are_distinct() {
+            "is the most zones that are distinct".to_owned()
+        } else {
+            format!("explains {} of the variance between series", percent(1.0 - left))
+        };
         Some(format!(
-            "k = {} was chosen by vote: silhouette {}, elbow {}, gap {}. Silhouettes within 0.02 of \
-             the best: k = {}.",
-            choice.k(),
+            "k = {k} {reason}. The indices prefer: silhouette {}, elbow {}, gap {}. Silhouettes \
+             within 0.02 of the best: k = {}.",
             or_dash(choice.best_by(Index::Silhouette)),
             or_dash(choice.elbow()),
             gap_vote(choice),
