@@ -188,7 +188,8 @@ impl Analyzer {
         }
         let (scale, mut series) = Scale::apply(self.recipe, &values);
         let filled = gaps::count_missing(&series);
-        let floor = if kind == Kind::Plain { f64::MIN } else { -scale.center };
+        let lowest = || series.iter().copied().fold(-scale.center, f64::min);
+        let floor = if kind == Kind::Plain || filled == 0 { f64::MIN } else { lowest() };
         let settled = filled == 0 || self.fill(span.start, &mut series, floor)?;
         let split = self.split(span.start, &series)?;
 

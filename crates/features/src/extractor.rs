@@ -32,7 +32,7 @@ use crate::variable::Variable;
 /// Leading and trailing gaps are trimmed. Inner gaps start from a fitted line and two harmonics.
 /// Holes of up to a year are then refilled from trend and season until they move by under 1e-4
 /// standard deviations, in at most 50 passes; longer ones keep their first values. An
-/// [amount](Variable::amount) is never filled below 0.
+/// [amount](Variable::amount) is never filled below 0, or below its lowest value if that is less.
 ///
 /// A series is left out if it covers too little of the period, or has some month fewer than three
 /// times. A constant one has a level and zeros, except in [`Recipe::Paper`], which leaves it out.
@@ -44,8 +44,8 @@ use crate::variable::Variable;
 /// - A value that lies outside the rest of its series by more than that is wide, the rest being 30
 ///   values and 60% or more. Amounts keep their extremes. So does a series whose median lies in the
 ///   far quarter of its range, as that of rain does, and a month that lies outside in most years.
-/// - -99, -99.9 and -99.99, and in amounts -9, -9.9 and -9.99, unless another value of the series
-///   reaches 60% of them.
+/// - The marks -99, -99.9, -99.99, 99.99, 999, 999.9, 9999 and 9999.9, and in amounts -9, -9.9 and
+///   -9.99, unless another value of the series reaches 60% of them.
 ///
 /// # The analysis period
 ///
@@ -62,6 +62,8 @@ pub struct Extractor {
     start: Option<Date>,
     end: Option<Date>,
     non_negative: Vec<usize>,
+    /// Whether what the source calls an amount is one, beside those in `non_negative`.
+    heeds_source: bool,
     root_amounts: Option<bool>,
     shift_south: bool,
 }
@@ -112,6 +114,7 @@ impl Default for Extractor {
             start: None,
             end: None,
             non_negative: Vec::new(),
+            heeds_source: true,
             root_amounts: None,
             shift_south: false,
         }
@@ -230,6 +233,8 @@ impl Extractor {
             extraction.unwrap_or(Self::new().extraction());
         let non_negative = (0..variables.len()).filter(|&i| variables[i].amount).collect();
         let root_amounts = Some(root_amounts);
+        // Other series must be rooted exactly where these were, whatever they are called.
+        let heeds_source = variables.is_empty();
         Self {
             recipe,
             persistence,
@@ -237,6 +242,7 @@ impl Extractor {
             shift_south,
             root_amounts,
             non_negative,
+            heeds_source,
             ..Self::new()
         }
         .over(period)
@@ -289,7 +295,7 @@ impl Extractor {
         let end = self.end.map(|date| date.positions(axis)).transpose()?;
         axis.require_enough(axis.len())?;
         if start.is_none() && end.is_none() {
-            return span::choose(source, self.min_coverage);
+            return span::choose(source, self.recipe, self.min_coverage);
         }
         Ok(start.map_or(0, |date| date.start)..end.map_or(axis.len(), |date| date.end))
     }
@@ -326,7 +332,9 @@ impl Extractor {
     pub(crate) fn variables_of(&self, source: &dyn SeriesSource) -> Vec<Variable> {
         let mut variables = source.variables();
         for (index, variable) in variables.iter_mut().enumerate() {
+            variable.amount &= self.heeds_source;
             variable.amount |= self.non_negative.contains(&index);
+            variable.total &= variable.amount;
         }
         variables
     }

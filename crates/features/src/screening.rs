@@ -8,16 +8,29 @@ use crate::axis::TimeAxis;
 const REST: f64 = 0.6;
 /// The range of fewer values says too little.
 const FEWEST_VALUES: usize = 30;
-const MARKS: [f64; 3] = [-99.0, -99.9, -99.99];
+const MARKS: [f64; 8] = [-99.0, -99.9, -99.99, 99.99, 999.0, 999.9, 9999.0, 9999.9];
 /// A mark could be real if another value reaches this share of it.
 const NEAR_A_MARK: f64 = 0.6;
 const MARKS_OF_AMOUNTS: [f64; 3] = [-9.0, -9.9, -9.99];
 
 /// Makes each wild value of a series a gap, and counts them.
 pub(crate) fn discard_wild(series: &mut [f64], axis: TimeAxis, is_amount: bool) -> usize {
-    let mut count = discard_marks(series, &MARKS);
+    let is_mark = |value: f64| {
+        let mut marks = MARKS.iter().chain(MARKS_OF_AMOUNTS.iter().filter(|_| is_amount));
+        // Files hold them in single precision too.
+        marks.any(|mark| (value - mark).abs() < 1e-7 * mark.abs())
+    };
+    let mut count = 0;
+    while let Some(mark) = ends(series).into_iter().find(|&end| stands_alone(end, series, is_mark))
+    {
+        count += series
+            .iter_mut()
+            .filter(|value| **value == mark)
+            .map(|value| *value = f64::NAN)
+            .count();
+    }
     if is_amount {
-        return count + discard_marks(series, &MARKS_OF_AMOUNTS);
+        return count;
     }
     let Some(tame) = has_an_empty_stretch(series).then(|| tame_range(series)).flatten() else {
         return count;
@@ -36,22 +49,23 @@ pub(crate) fn discard_wild(series: &mut [f64], axis: TimeAxis, is_amount: bool) 
     count
 }
 
-fn discard_marks(series: &mut [f64], marks: &[f64; 3]) -> usize {
-    // Files hold them in single precision too.
-    let is_mark = |value: f64| marks.iter().any(|mark| (value - mark).abs() < 1e-4);
-    let is_low = |value: &&f64| **value < NEAR_A_MARK * marks[0];
-    let mut low = series.iter().filter(is_low).peekable();
-    if low.peek().is_none() || !low.all(|&value| is_mark(value)) {
-        return 0;
-    }
-    let marked = series.iter_mut().filter(|value| is_mark(**value));
-    marked.map(|value| *value = f64::NAN).count()
+/// The lowest and the highest value.
+fn ends(series: &[f64]) -> [f64; 2] {
+    let widen = |[low, high]: [f64; 2], &value: &f64| {
+        [if value < low { value } else { low }, if value > high { value } else { high }]
+    };
+    series.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+}
+
+/// Whether `end` is a mark that no real value comes near.
+fn stands_alone(end: f64, series: &[f64], is_mark: impl Fn(f64) -> bool) -> bool {
+    is_mark(end)
+        && series.iter().filter(|&value| value / end > NEAR_A_MARK).all(|&value| is_mark(value))
 }
 
 /// Whether a sixteenth of the range holds no value. That is seldom so, and saves sorting.
 fn has_an_empty_stretch(series: &[f64]) -> bool {
-    let low = series.iter().copied().fold(f64::INFINITY, f64::min);
-    let high = series.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let [low, high] = ends(series);
     let per_stretch = 8.0 / (0.5 * high - 0.5 * low);
     let stretch = |value: &f64| (((value - low) * per_stretch) as u32).min(15);
     series.iter().fold(0_u16, |seen, value| seen | 1 << stretch(value)) != u16::MAX
@@ -82,8 +96,8 @@ fn tame_range(series: &[f64]) -> Option<RangeInclusive<f64>> {
     let low = sorted[first];
     let high = sorted[last];
     let median = sorted[first.midpoint(last)];
-    let is_skewed_away_from = |end: f64| (median - end).abs() >= 0.75 * (high - low);
-    let from = if is_skewed_away_from(low) { f64::NEG_INFINITY } else { low };
-    let to = if is_skewed_away_from(high) { f64::INFINITY } else { high };
+    let has_a_long_tail_at = |end: f64| (median - end).abs() >= 0.75 * (high - low);
+    let from = if has_a_long_tail_at(low) { f64::NEG_INFINITY } else { low };
+    let to = if has_a_long_tail_at(high) { f64::INFINITY } else { high };
     Some(from..=to)
 }

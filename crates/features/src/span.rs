@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::exclusion::{Exclusion, is_constant};
 use crate::gaps::{count_missing, extent};
 use crate::interval::Trend;
+use crate::recipe::Recipe;
 use crate::source::{SeriesSource, for_each_block, stride};
 
 /// Beyond this many incomplete series, an even sample of them decides.
@@ -18,8 +19,12 @@ const MOST_BOUNDARIES: usize = 300;
 /// whole years whose usable series hold 90% of the best span's values, the one with most series.
 ///
 /// The record runs from the first value of any series to the last, so padding changes nothing.
-pub(crate) fn choose(source: &dyn SeriesSource, min_coverage: f64) -> Result<Range<usize>> {
-    let survey = Survey::of(source)?;
+pub(crate) fn choose(
+    source: &dyn SeriesSource,
+    recipe: Recipe,
+    min_coverage: f64,
+) -> Result<Range<usize>> {
+    let survey = Survey::of(source, recipe)?;
     let record = survey.record.clone().unwrap_or(0..survey.axis.len());
     if survey.fewest_values >= record.len() * source.variable_count() {
         return Ok(record);
@@ -65,7 +70,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(source: &dyn SeriesSource) -> Result<Self> {
+    fn of(source: &dyn SeriesSource, recipe: Recipe) -> Result<Self> {
         let axis = source.axis();
         let to_new_year = (axis.period() - axis.offset) % axis.period();
         let mut survey = Self {
@@ -87,10 +92,11 @@ impl Survey {
                 survey.widen_record(series);
                 survey.fewest_values = survey.fewest_values.min(present);
                 // What lacks a month throughout is usable in no span, and what is constant in every
-                // variable may be a filler.
+                // variable may be a filler. The paper's recipe can use no constant at all.
                 let variables = || series.chunks(axis.len());
                 if variables().any(|values| Exclusion::of(values, axis, 0.0).is_some())
                     || variables().all(is_constant)
+                    || (recipe == Recipe::Paper && variables().any(is_constant))
                 {
                     continue;
                 }

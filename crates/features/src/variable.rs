@@ -79,6 +79,9 @@ impl Variable {
         let unit = self.unit.to_lowercase().replace([' ', '*', '^', '.'], "");
         let rate = RATES.iter().find(|(_, spellings)| spellings.contains(&unit.as_str()));
         match rate {
+            // Days of mm/day that were summed are plain millimetres.
+            Some((DAYS, _)) if self.total => Some((period as f64, "mm")),
+            Some(_) if self.total => None,
             _ if self.total => Some((period as f64, self.symbol())),
             Some((in_a_year, _)) if self.amount => Some((*in_a_year, "mm")),
             _ => None,

@@ -26,6 +26,7 @@
 // Without one of the readers, part of what the two share has no use.
 #![cfg_attr(not(all(feature = "netcdf", feature = "tables")), allow(unused))]
 
+mod amounts;
 mod binning;
 mod calendar;
 mod csv_out;
@@ -37,7 +38,6 @@ mod model_file;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
-mod precipitation;
 mod reader;
 mod spelling;
 mod store;

@@ -242,7 +242,6 @@ impl Reader {
                     return Err(content(path.display(), problem));
                 };
                 data.variables[position].amount = true;
-                data.variables[position].total |= self.is_sum(name);
             }
         }
         Ok(())

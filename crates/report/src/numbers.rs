@@ -21,6 +21,15 @@ pub fn or_dash(value: Option<impl ToString>) -> String {
     value.map_or("-".into(), |value| value.to_string())
 }
 
+/// As [`rounded`], with more digits if values that span only `range` would look the same.
+pub(crate) fn resolved(value: f64, range: f64) -> String {
+    if !(1e-4..0.02 * value.abs()).contains(&range) {
+        return rounded(value);
+    }
+    let decimals = (2.0 - range.log10().floor()).max(0.0) as usize;
+    format!("{value:.decimals$}")
+}
+
 /// A share or an index to two decimals.
 pub(crate) fn fixed(value: f64) -> String {
     format!("{value:.2}")

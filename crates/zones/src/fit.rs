@@ -129,7 +129,7 @@ impl ZoneFit {
     /// Whether the zones are distinct climates. If not, they are cuts through a continuum, as on
     /// nearly all real records, and their borders are a convenience.
     ///
-    /// Each pair of centres must be further apart than 2.5 (1 + 3/n) times the sum of the two zones'
+    /// Each pair of centres must be further apart than 2.5 (1 + 4/n) times the sum of the two zones'
     /// deviations along the line between them, with n series in the smaller. And no zone may be a
     /// continuum itself: with normals that spread further than its weather does, and over 15% as
     /// far as those of all series.

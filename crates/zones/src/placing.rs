@@ -7,9 +7,12 @@ use isoclime_features::{Excerpt, Exclusion, Extractor, Recipe, SeriesSource};
 use crate::embedding::Coordinate;
 use crate::error::Result;
 use crate::fit::ZoneFit;
+use crate::model::Center;
 
 /// Level and season place a series only if they make this share of the differences between zones.
 const DECISIVE: f64 = 0.5;
+/// A series further outside a zone than this many spreads of all series would have been a stray.
+const REACH: f64 = 4.0;
 
 /// A series that took no part in the fit, with the zone of its level and season.
 ///
@@ -24,7 +27,14 @@ pub struct Placed {
     pub zone: usize,
 }
 
-/// A series with its squared distance from each zone's centre.
+/// One axis of the points, and the column of the features that it comes from.
+struct Axis<'a> {
+    axis: usize,
+    column: usize,
+    coordinate: &'a Coordinate,
+}
+
+/// A series with its distance from each zone's centre, which is infinite if that is out of reach.
 struct Measured {
     series: usize,
     distances: Vec<f64>,
@@ -37,10 +47,12 @@ fn is_normal(coordinate: &Coordinate) -> bool {
 impl ZoneFit {
     /// Gives a zone to each series that covered too little of the period, but has every month three
     /// times. The zone is the nearest by level and season, since a short record says little of the
-    /// rest; of contiguous zones, it is the nearest that the series touches.
+    /// rest; of contiguous zones, it is the nearest that the series touches. A series far outside
+    /// every zone, as one in another unit is, gets none.
     ///
     /// If the period was chosen from the data, a series with too little inside it is judged by its
-    /// whole record, with no allowance for the warming between the two. Nothing is placed in the
+    /// whole record. Its level is corrected for the mean trend of the fitted series, as far as the
+    /// period reaches. Nothing is placed in the
     /// paper's recipe, or if level and season make under half of the differences between zones.
     ///
     /// ```
@@ -95,20 +107,34 @@ impl ZoneFit {
             return Ok(Vec::new());
         }
         let features = extractor.extract(&Excerpt::new(source).series(waiting)?)?;
-        let used = self.model.coordinates().iter().enumerate().filter(|(_, own)| own.is_used());
-        let axes: Vec<_> = used.enumerate().filter(|(_, (_, own))| is_normal(own)).collect();
-        let values = features.values_with_own_level();
+        let axes = self.normal_axes();
+        let spread = self.feature_weights().iter().copied().fold(0.0, f64::hypot);
+        let values = features.values_with_level_of(&self.features);
 
         let mut measured = Vec::with_capacity(features.len());
         for (row, &position) in values.chunks(features.width()).zip(features.series_numbers()) {
-            let distance = |center: &[f64]| -> f64 {
-                axes.iter().map(|&(axis, (j, own))| (own.of(row[j]) - center[axis]).powi(2)).sum()
+            let distance = |center: &Center| {
+                let along =
+                    |own: &Axis<'_>| own.coordinate.of(row[own.column]) - center.point[own.axis];
+                let distance = axes.iter().map(along).fold(0.0, f64::hypot);
+                if distance <= center.radius + REACH * spread { distance } else { f64::INFINITY }
             };
-            let distances = self.model.centers().iter().map(|own| distance(&own.point)).collect();
+            let distances = self.model.centers().iter().map(distance).collect();
             measured.push(Measured { series: waiting[position], distances });
         }
         waiting.retain(|series| measured.binary_search_by_key(series, |own| own.series).is_err());
         Ok(measured)
+    }
+
+    fn normal_axes(&self) -> Vec<Axis<'_>> {
+        let used = self.model.coordinates().iter().enumerate().filter(|(_, own)| own.is_used());
+        let mut axes = Vec::new();
+        for (axis, (column, coordinate)) in used.enumerate() {
+            if is_normal(coordinate) {
+                axes.push(Axis { axis, column, coordinate });
+            }
+        }
+        axes
     }
 
     /// Puts each series out of reach of the zones that it does not touch.

@@ -10,7 +10,7 @@ use crate::embedding::Coordinate;
 /// of their deviations along the line between them. Halves of a uniform cloud give 1.7.
 const APART: f64 = 2.5;
 /// Chance parts few points more easily, so the margin doubles for a zone of this many.
-const FEW: f64 = 3.0;
+const FEW: f64 = 4.0;
 /// A zone with fewer series says too little of its own deviation.
 const ENOUGH: usize = 5;
 /// A zone that spreads less than this share of all series is narrow, however calm its weather is.

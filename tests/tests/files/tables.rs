@@ -373,3 +373,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn precipitation_is_an_amount_and_adds_up_to_a_year_only_where_that_is_known() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rain.csv");
+    let months = "2001-01,1\n2001-02,2\n2001-03,3\n".to_owned();
+    let days: String = (1..=31).map(|day| format!("2001-01-{day:02},1\n")).collect();
+    for (name, unit, rows, is_sum, is_amount, in_a_year) in [
+        ("prcp", "mm", &months, false, true, Some(12.0)),
+        ("prcp", "m", &months, false, true, None),
+        ("prcp", "mm", &days, false, true, None),
+        ("prcp", "mm/day", &months, false, true, Some(365.25)),
+        ("prcp", "mm/day", &months, true, true, Some(365.25)),
+        ("prcp", "mm/day", &days, true, true, Some(12.0)),
+        ("sunshine", "h", &months, true, true, Some(12.0)),
+        ("precip_departure", "mm", &months, false, false, None),
+        ("pressure", "hPa", &months, false, false, None),
+    ] {
+        std::fs::write(&path, format!("date,{name} ({unit})\n{rows}")).unwrap();
+        let sums: &[&str] = if is_sum { &[name] } else { &[] };
+        let data = Reader::new().sums(sums).read(&[&path]).unwrap();
+        let variable = &data.variables()[0];
+        let found = variable.yearly(12).map(|(factor, _)| factor);
+        assert_eq!((variable.amount, found), (is_amount, in_a_year), "{name} in {unit}");
+    }
+}

@@ -50,17 +50,14 @@ impl Sites {
             return Err(FeatureError::NoCoordinates { series, purpose: "find its neighbours" });
         }
         let Some(grid) = self.own_grid() else {
-            return Ok(gabriel_edges(&self.places(series)));
+            let places = self.places(series);
+            let (close, others) = gabriel_edges(&places);
+            // Places on one circle have no sure triangulation, which can leave them in pieces.
+            return Ok(tied_together(close, series.len(), |_| shortest_first(others, &places)));
         };
         let cells: Vec<usize> = series.iter().map(|&series| self.cell(series)).collect();
-        let mut edges = grid.shared_sides(&cells);
-        let mut pieces = Pieces((0..series.len()).collect());
-        let joined = edges.iter().filter(|&&edge| pieces.join(edge)).count();
-        if joined + 1 < series.len() {
-            let crossings = self.crossings(series, &edges);
-            edges.extend(crossings.into_iter().filter(|&edge| pieces.join(edge)));
-        }
-        Ok(edges)
+        let sides = grid.shared_sides(&cells);
+        Ok(tied_together(sides, series.len(), |sides| self.crossings(series, sides)))
     }
 
     fn places(&self, series: &[usize]) -> Vec<Vector3<f64>> {
@@ -76,9 +73,28 @@ impl Sites {
         let coast: Vec<usize> = (0..series.len()).filter(|&position| sides[position] < 4).collect();
         let on_coast: Vec<usize> = coast.iter().map(|&position| series[position]).collect();
         let places = self.places(&on_coast);
-        let mut edges = triangulate(&places);
-        // A length is never negative, so its bits sort as it does.
-        edges.sort_by_cached_key(|&[a, b]| (places[a] - places[b]).norm().to_bits());
+        let edges = shortest_first(triangulate(&places), &places);
         edges.into_iter().map(|ends| ends.map(|end| coast[end])).collect()
     }
+}
+
+fn shortest_first(mut edges: Vec<[usize; 2]>, places: &[Vector3<f64>]) -> Vec<[usize; 2]> {
+    // A length is never negative, so its bits sort as it does.
+    edges.sort_by_cached_key(|&[a, b]| (places[a] - places[b]).norm().to_bits());
+    edges
+}
+
+/// Adds to `edges` the first of the `crossings` that are needed to connect `count` items.
+fn tied_together(
+    mut edges: Vec<[usize; 2]>,
+    count: usize,
+    crossings: impl FnOnce(&[[usize; 2]]) -> Vec<[usize; 2]>,
+) -> Vec<[usize; 2]> {
+    let mut pieces = Pieces((0..count).collect());
+    let joined = edges.iter().filter(|&&edge| pieces.join(edge)).count();
+    if joined + 1 < count {
+        let crossings = crossings(&edges);
+        edges.extend(crossings.into_iter().filter(|&edge| pieces.join(edge)));
+    }
+    edges
 }

@@ -21,22 +21,23 @@ pub(super) fn same_places(first: &[[f64; 2]], second: &[[f64; 2]]) -> bool {
             && first.as_flattened().iter().zip(second.as_flattened()).all(same))
 }
 
-/// The pairs with no other point inside the circle on their diameter. Delaunay's edges include them
-/// all, but also long ones round the outside, which would join distant stations.
-pub(super) fn gabriel_edges(places: &[Vector3<f64>]) -> Vec<[usize; 2]> {
-    let mut edges = triangulate(places);
+/// Splits Delaunay's edges into those with no other point inside the circle on their diameter, and
+/// the rest. Among the rest are long ones round the outside, which would join distant stations.
+pub(super) fn gabriel_edges(places: &[Vector3<f64>]) -> (Vec<[usize; 2]>, Vec<[usize; 2]>) {
+    let edges = triangulate(places);
     let mut touching = vec![Vec::new(); places.len()];
     for &[a, b] in &edges {
         touching[a].push(b);
         touching[b].push(a);
     }
     // If any point is inside, then so is one that makes a triangle with the edge.
-    edges.retain(|&[a, b]| {
+    edges.into_iter().partition(|&[a, b]| {
         let fewer = if touching[a].len() <= touching[b].len() { a } else { b };
-        let is_inside = |&c: &usize| (places[a] - places[c]).dot(&(places[b] - places[c])) < 0.0;
+        // A place that repeats an end, but for rounding, is not inside.
+        let margin = -1e-12 * (places[a] - places[b]).norm();
+        let is_inside = |&c: &usize| (places[a] - places[c]).dot(&(places[b] - places[c])) < margin;
         !touching[fewer].iter().any(is_inside)
-    });
-    edges
+    })
 }
 
 /// The Delaunay edges of points on the sphere. A stereographic projection keeps circles, so the

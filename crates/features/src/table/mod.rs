@@ -257,30 +257,49 @@ impl Features {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn values_with_level(&self) -> Vec<f64> {
-        self.values_with_level_at(|_| [0, self.axis.len() - 1])
-    }
-
-    /// As [`values_with_level`](Self::values_with_level), in the middle of each series' own span. A
-    /// short series has too uncertain a trend to carry its level any further.
-    #[doc(hidden)]
-    pub fn values_with_own_level(&self) -> Vec<f64> {
-        self.values_with_level_at(|details| [details.first, details.last])
-    }
-
-    fn values_with_level_at(&self, ends: impl Fn(&Details) -> [usize; 2]) -> Vec<f64> {
+        let middle = self.middle(0, self.axis.len() - 1);
         let positions = |feature: Feature| {
             (0..self.width()).filter(move |&j| self.columns[j].feature() == Some(feature))
         };
         let mut values = self.values.clone();
-        let lines = positions(Feature::Mu).zip(positions(Feature::Beta));
-        for (variable, (mu, beta)) in lines.enumerate() {
-            for (row, cells) in values.chunks_mut(self.width()).enumerate() {
-                let [first, last] = ends(&self.details(row)[variable]);
-                let middle = self.axis.time(first) as f64 + 0.5 * (last - first) as f64;
-                cells[mu] += middle * cells[beta];
+        for (mu, beta) in positions(Feature::Mu).zip(positions(Feature::Beta)) {
+            for row in values.chunks_mut(self.width()) {
+                row[mu] += middle * row[beta];
             }
         }
         values
+    }
+
+    /// As [`values_with_level`](Self::values_with_level), for series too short to trust their own
+    /// trend. Each level is taken in the middle of its series, and carried to the middle of the
+    /// `fitted` table's period by that table's mean trend, which holds only inside that period.
+    #[doc(hidden)]
+    pub fn values_with_level_of(&self, fitted: &Self) -> Vec<f64> {
+        let years_ahead = f64::from(self.axis.date(0).0) - f64::from(fitted.axis.date(0).0);
+        let steps_ahead = years_ahead * self.axis.period() as f64;
+        let middle = fitted.middle(0, fitted.axis.len() - 1);
+        let reach = 0.5 * fitted.axis.len() as f64;
+        let mut values = self.values.clone();
+        for (mu, column) in self.columns.iter().enumerate() {
+            let (Some(variable), Some(Feature::Mu)) = (column.variable(), column.feature()) else {
+                continue;
+            };
+            let beta = mu + 1;
+            let slopes = (0..fitted.len()).map(|row| fitted.row(row)[beta]);
+            let slope = slopes.sum::<f64>() / fitted.len() as f64;
+            for (row, cells) in values.chunks_mut(self.width()).enumerate() {
+                let Details { first, last, .. } = self.details(row)[variable];
+                let own = self.middle(first, last);
+                let to_middle = (middle - (own + steps_ahead)).clamp(-reach, reach);
+                cells[mu] += own * cells[beta] + to_middle * slope;
+            }
+        }
+        values
+    }
+
+    /// The time halfway between two positions of the axis.
+    fn middle(&self, first: usize, last: usize) -> f64 {
+        self.axis.time(first) as f64 + 0.5 * (last - first) as f64
     }
 
     /// For each column, the root mean square of its [errors](Self::errors) over the rows, which may

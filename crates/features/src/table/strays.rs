@@ -1,21 +1,26 @@
 //! Series that lie far from all the others, as one in another unit does.
 
+use rayon::prelude::*;
+
 use super::Features;
 use crate::exclusion::{Excluded, Exclusion};
 
 /// A stray lies further than this many spreads of the others from its neighbours.
 const SPREADS: f64 = 6.0;
+/// And further than this many deviations of their weather.
+const WEATHERS: f64 = 4.0;
 /// A series with this many others near it has a climate, however rare.
 const NEIGHBORS: usize = 3;
 /// At most one series in this many is suspected, so that fewer series have no strays.
-const SERIES_TO_A_SUSPECT: usize = 10;
+const SERIES_TO_A_SUSPECT: usize = 8;
 const MOST_SUSPECTS: usize = 100;
 
 impl Features {
     /// Moves [strays](Exclusion::Stray) from the rows to the [excluded](Self::excluded).
     ///
     /// A stray's level and season, in some variable, lie further from those of its third nearest
-    /// series than six times the spread of all series that are no strays. One in ten can be, and
+    /// series than six times the spread of all series that are no strays, and than four times their
+    /// weather. One in eight can be, and
     /// 100 in all.
     ///
     /// ```
@@ -62,27 +67,31 @@ impl Features {
             (0..self.len()).map(|row| climates.distance(row, &center)).collect();
         let mut others: Vec<usize> = (0..self.len()).collect();
         others.sort_by(|&a, &b| from_center[a].total_cmp(&from_center[b]));
-        let mut suspects = others.split_off(self.len() - suspects);
+        let furthest = others.split_off(self.len() - suspects);
 
         let isolation = |row: usize| {
             let mut distances: Vec<f64> =
                 (0..self.len()).map(|other| climates.distance(other, climates.row(row))).collect();
             *distances.select_nth_unstable_by(NEIGHBORS, f64::total_cmp).1
         };
-        // Series that are all alike must not make a stray of one that differs by its weather.
-        let least_spread = self.weather(variable, &others) / SPREADS;
+        // Series that are all alike must not make a stray of one that differs a little.
+        let least_spread = self.weather(variable, &others) * WEATHERS / SPREADS;
+        let spread_of = |rows: &[usize]| climates.spread(rows).max(least_spread);
+        // Most others lie within two spreads of the centre, which saves a search from near there.
+        let near_center = 0.5 * SPREADS * spread_of(&others);
+        let measure =
+            |row: usize| (row, if from_center[row] <= near_center { 0.0 } else { isolation(row) });
+        let mut suspects: Vec<(usize, f64)> = furthest.into_par_iter().map(measure).collect();
         // Each suspect that is cleared widens the spread, which may clear more.
         loop {
-            let spread = climates.spread(&others).max(least_spread);
-            let is_near = |row: &mut usize| {
-                // Most others lie within two spreads of the centre, which saves the search.
-                from_center[*row] <= 0.5 * SPREADS * spread || isolation(*row) <= SPREADS * spread
-            };
+            let spread = spread_of(&others);
             let before = others.len();
-            others.extend(suspects.extract_if(.., is_near));
+            let cleared = suspects.extract_if(.., |(_, distance)| *distance <= SPREADS * spread);
+            others.extend(cleared.map(|(row, _)| row));
             if others.len() == before {
-                let spreads = |row: usize| (isolation(row) / spread).min(f64::MAX);
-                return suspects.into_iter().map(|row| (row, spreads(row))).collect();
+                let in_spreads =
+                    |(row, distance): (usize, f64)| (row, (distance / spread).min(f64::MAX));
+                return suspects.into_iter().map(in_spreads).collect();
             }
         }
     }

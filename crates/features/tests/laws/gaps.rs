@@ -194,3 +194,22 @@ fn series_that_can_never_be_used_do_not_choose_the_period() {
     let values: Vec<f64> = (0..6 * 720).map(value).collect();
     assert_eq!(Extractor::new().extract(&monthly(&values, 720)).unwrap().series_numbers(), [0, 1]);
 }
+
+#[test]
+fn a_constant_variable_has_a_say_in_the_period_only_where_it_can_be_used() {
+    // Three stations without snow end after twenty years, when two with snow begin.
+    let of_station = |number: usize| {
+        let mut tmean = station(1)[..480].to_vec();
+        let mut snow = if number < 3 { vec![0.0; 480] } else { tmean.clone() };
+        let closed = if number < 3 { 240..480 } else { 0..240 };
+        tmean[closed.clone()].fill(f64::NAN);
+        snow[closed].fill(f64::NAN);
+        [tmean, snow].concat()
+    };
+    let values: Vec<f64> = (0..5).flat_map(of_station).collect();
+    let both = monthly(&values, 480).measuring(["tmean", "snow"].map(Variable::new)).unwrap();
+    for (recipe, usable) in [(Recipe::Standard, &[0, 1, 2][..]), (Recipe::Paper, &[3, 4])] {
+        let features = Extractor::new().recipe(recipe).extract(&both).unwrap();
+        assert_eq!(features.series_numbers(), usable);
+    }
+}

@@ -71,6 +71,8 @@ fn a_mark_is_judged_against_its_own_series() {
     let mut rain = temperatures(60.0, 40.0, 2);
     rain[3..6].copy_from_slice(&[-99.9, -9.99, 900.0]);
     assert_eq!(discarded(&rain, Variable::new("rain").as_amount()), [3, 4]);
+    rain[3..6].copy_from_slice(&[999.9, 9999.0, 500.0]);
+    assert_eq!(discarded(&rain, Variable::new("rain").as_amount()), [3, 4]);
 }
 
 #[test]

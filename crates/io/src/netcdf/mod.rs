@@ -17,11 +17,11 @@ use netcdf_reader::NcType;
 
 pub use writing::zones_netcdf;
 
+use crate::amounts::{Steps, mark_amount};
 use crate::binning::Binning;
 use crate::calendar::Calendar;
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
-use crate::precipitation::mark_if_precipitation;
 use crate::reader::{MOST_GRID_VALUES, Reader};
 use crate::store::Store;
 use file::{File, text};
@@ -99,7 +99,8 @@ pub(crate) fn read(
         )));
         let mut measured = Variable::new(&variable.name).with_unit(text(variable, "units"));
         let description = ["standard_name", "long_name"].map(|name| text(variable, name)).join(" ");
-        mark_if_precipitation(&mut measured, &description, binning.changes(record.cadence));
+        let steps = Steps { is_sum: sum, were_combined: binning.changes(record.cadence) };
+        mark_amount(&mut measured, &description, steps);
         variables.push(measured);
     }
     let Geography { sites, grid, ids, description, .. } = geography;

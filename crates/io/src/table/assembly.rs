@@ -12,11 +12,11 @@ use super::names::key;
 use super::numbers::MarkFinder;
 use super::sheet::{Sheet, in_order};
 use crate::Variable;
+use crate::amounts::{Steps, mark_amount};
 use crate::binning::{Binning, Cadence, Duplicates, combine, duplicate_error};
 use crate::calendar::{Calendar, Moment};
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, ambiguous, content, listing};
-use crate::precipitation::mark_if_precipitation;
 use crate::reader::Reader;
 
 /// The most values that series from tables may hold, gaps included: 4 GB.
@@ -120,7 +120,11 @@ pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
     for (v, variable) in variables.iter_mut().enumerate() {
         if let Some(&finest) = cadences.iter().skip(v).step_by(count).min() {
             notes.extend(binning.note(finest, &variable.name, sums[v]));
-            mark_if_precipitation(variable, "", binning.changes(finest));
+            mark_amount(
+                variable,
+                "",
+                Steps { is_sum: sums[v], were_combined: binning.changes(finest) },
+            );
         }
     }
     let mut values = vec![0.0; axis.len() * series.len()];

@@ -5,7 +5,7 @@ use isoclime::prelude::*;
 use isoclime::zones::Agreement;
 
 use super::ZonesSummary;
-use crate::numbers::{fixed, gap_vote, interval, or_dash, percent, rounded, signed};
+use crate::numbers::{fixed, gap_vote, interval, or_dash, percent, resolved, rounded, signed};
 use crate::table::Table;
 
 /// A weight under this share of the heaviest is not worth a mention.
@@ -47,9 +47,12 @@ impl ZonesSummary<'_> {
         table.column("zone", (1..=self.zones.k()).map(|number| number.to_string()));
         table.column("series", zones().map(|zone| zone.size().to_string()));
         table.column(share, zones().map(|zone| percent(zone.share())));
-        table.column(mean.trim(), profiles().map(|profile| rounded(factor * profile.mean())));
+        let means = || profiles().map(Profile::mean);
+        let range = means().fold(f64::MIN, f64::max) - means().fold(f64::MAX, f64::min);
+        let level = |mean: f64| resolved(factor * mean, factor * range);
+        table.column(mean.trim(), means().map(level));
         if variable < self.zones.features().variables().len() {
-            let span = |ends: [f64; 2]| ends.map(|end| rounded(factor * end)).join(" to ");
+            let span = |ends: [f64; 2]| ends.map(level).join(" to ");
             table.column(
                 "80% within",
                 self.zones.fit().middle_means(variable).into_iter().map(span),
@@ -65,7 +68,8 @@ impl ZonesSummary<'_> {
             // The range of an amount is that of the totals of its steps.
             let is_yearly = measured.yearly(period).is_some();
             let of_step = if is_yearly { factor / period as f64 } else { 1.0 };
-            table.column("range", profiles().map(|own| rounded(of_step * own.annual_range())));
+            let heading = if is_yearly && period == 12 { "monthly range" } else { "range" };
+            table.column(heading, profiles().map(|own| rounded(of_step * own.annual_range())));
             table.column("peak", profiles().map(|profile| name(profile.peak_step())));
         }
         if let Some(stability) = self.zones.stability() {
@@ -185,6 +189,8 @@ impl ZonesSummary<'_> {
         let left = choice.candidate(k).map_or(0.0, |own| own.inertia / choice.inertia_curve()[0].1);
         let reason = if self.zones.features().recipe() == Recipe::Paper {
             "was chosen by vote".to_owned()
+        } else if !self.zones.exceeds_noise() {
+            "is the fewest that were tried, since nothing exceeds noise".to_owned()
         } else if self.zones.are_distinct() {
             "is the most zones that are distinct".to_owned()
         } else {

@@ -60,6 +60,11 @@ impl ZoneModel {
             if features.extraction().map(meaning) != self.parts.extraction.as_ref().map(meaning) {
                 return Err(ZoningError::OtherExtraction);
             }
+            let has_roots = self.parts.extraction.is_some_and(|own| own.root_amounts);
+            let mut pairs = self.variables().iter().zip(&variables);
+            if has_roots && pairs.any(|(own, &i)| own.amount != features.variables()[i].amount) {
+                return Err(ZoningError::OtherExtraction);
+            }
         }
         let mut found = Vec::new();
         for coordinate in self.coordinates().iter().filter(|coordinate| coordinate.is_used()) {

@@ -15,6 +15,9 @@ fn stations_in_another_unit_are_listed_and_make_no_zone() {
     let mut stations = temperatures(&mut Draws::new(1), &THREE, 20, 0.3);
     stations[5].iter_mut().for_each(|value| *value += 273.15);
     stations[45].iter_mut().for_each(|value| *value *= 10.0);
+    let few: Stations = stations.iter().step_by(5).take(9).cloned().collect();
+    assert_eq!(default_zones(&of_temperature(&few)).features().excluded()[0].series, 1);
+
     let zones = default_zones(&of_temperature(&stations));
     assert_groups(&zones, &[19, 20, 19]);
     let excluded = zones.features().excluded();
@@ -68,9 +71,24 @@ fn short_series_are_placed_by_their_level_and_season() {
         }
     }
     stations[59][30..].fill(f64::NAN);
+    stations[58][72..].fill(f64::NAN);
+    stations[58].iter_mut().for_each(|value| *value += 273.15);
     let zones = default_zones(&of_temperature(&stations));
-    assert_groups(&zones, &[19, 19, 18]);
+    assert_groups(&zones, &[19, 19, 17]);
     assert_eq!(placed(&read_back(&zones)), [(0, 0), (20, 1), (40, 2)]);
+}
+
+#[test]
+fn an_early_series_is_not_placed_too_cold_in_a_warming_world() {
+    let climates = [(10.0, 8.0), (12.0, 8.0), (14.0, 8.0)];
+    let mut stations = temperatures(&mut Draws::new(9), &climates, 20, 0.1);
+    for (t, value) in stations.iter_mut().flat_map(|station| station.iter_mut().enumerate()) {
+        *value += climate(0.0, 1.0, 0.0, t);
+    }
+    stations[30][60..].fill(f64::NAN);
+    stations[31][..420].fill(f64::NAN);
+    let zones = Zoning::new().k(3).fit(&of_temperature(&stations)).unwrap();
+    assert_eq!(placed(&zones), [(30, 1), (31, 1)]);
 }
 
 #[test]
@@ -95,4 +113,16 @@ fn a_short_series_joins_only_a_contiguous_zone_that_it_touches() {
     let source = of_temperature(&stations).with_sites(in_a_row.unwrap()).unwrap();
     assert_eq!(placed(&Zoning::new().k(3).fit(&source).unwrap()), [(5, 2)]);
     assert_eq!(placed(&Zoning::new().k(3).contiguous(true).fit(&source).unwrap()), [(5, 0)]);
+}
+
+#[test]
+fn a_model_takes_square_roots_where_its_own_series_had_them() {
+    let mut draws = Draws::new(8);
+    let stations = [30.0, 90.0].map(|normal| rain(&mut draws, |_| normal, 3)).concat();
+    let [amount, plain] = [of_rain(&stations), of_temperature(&stations)];
+    for (fitted, other) in [(&amount, &plain), (&plain, &amount)] {
+        let zones = default_zones(fitted);
+        assert_eq!(zones.predict(other).unwrap(), zones.labels_by_series());
+        assert!(zones.model().assign_features(&Extractor::new().extract(other).unwrap()).is_err());
+    }
 }

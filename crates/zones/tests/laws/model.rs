@@ -172,6 +172,23 @@ fn a_model_of_format_1_takes_no_square_roots() {
     assert_eq!(amount, plain);
 }
 
+/// This file too is never to be written again.
+#[test]
+fn a_model_of_format_2_opens_whole_and_assigns_as_it_did() {
+    let model: ZoneModel = serde_json::from_str(include_str!("models/format_2.json")).unwrap();
+    assert_eq!(model.variables(), [Variable::new("rain").with_unit("mm").as_total()]);
+    assert_eq!((model.k(), model.columns().len()), (2, 10));
+
+    let station = |(level, swing): (f64, f64)| {
+        (0..240).map(move |t| climate(level, 0.0, swing, t) + ((t * t) as f64).sin())
+    };
+    let values: Vec<f64> = [(30.0, 12.0), (100.0, 30.0)].into_iter().flat_map(station).collect();
+    let assigned = model.assign(&monthly(&values, 240), ..).unwrap();
+    assert_eq!(assigned.nearest(), [0, 1]);
+    // Worked out with NumPy, from the file and these series' features.
+    assert_near(assigned.distances(), &[0.233383, 0.375731], 1e-5);
+}
+
 #[test]
 fn a_newer_or_damaged_model_gets_a_clear_error() {
     for (old, new, phrase) in [

@@ -165,7 +165,8 @@ fn zones_do_not_depend_on_the_order_of_the_series() {
     let shuffled = Excerpt::new(&source).series(&order).unwrap();
     for zoning in [Zoning::new(), Zoning::new().k(17)] {
         let labels = zoning.fit(&source).unwrap().labels().to_vec();
-        assert_eq!(zoning.fit(&shuffled).unwrap().labels(), labels_of(&order, &labels));
+        let expected: Vec<usize> = order.iter().map(|&series| labels[series]).collect();
+        assert_eq!(zoning.fit(&shuffled).unwrap().labels(), expected);
     }
 }
 
