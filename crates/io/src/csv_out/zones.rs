@@ -11,6 +11,8 @@ use crate::error::{Result, content};
 
 /// Rows to a parallel task.
 const ROWS: usize = 1024;
+/// Tasks to a batch, so that a large table is not held twice.
+const PIECES: usize = 32;
 /// How the columns of the clustered points are named.
 pub(crate) const POINT: &str = "point_";
 pub(crate) const AREA: &str = "area";
@@ -162,11 +164,14 @@ fn series_table(
         }
         csv.finish()
     };
-    let pieces: Vec<Vec<u8>> =
-        (0..features.len()).into_par_iter().step_by(ROWS).map(write_piece).collect();
     let mut bytes = table.header();
-    for piece in pieces.into_iter().chain(zones.map(|zones| table.placed_rows(zones))) {
-        bytes.extend(piece);
+    let firsts: Vec<usize> = (0..features.len()).step_by(ROWS).collect();
+    for batch in firsts.chunks(PIECES) {
+        let pieces: Vec<Vec<u8>> = batch.par_iter().copied().map(write_piece).collect();
+        bytes.extend(pieces.concat());
+    }
+    if let Some(zones) = zones {
+        bytes.extend(table.placed_rows(zones));
     }
     Ok(bytes)
 }
