@@ -24,6 +24,12 @@ pub struct TimeAxis {
     pub(crate) offset: usize,
     period: usize,
     len: usize,
+    /// Where the steps are only some months of each year: a bit for each, January's the lowest.
+    some_months: Option<u16>,
+}
+
+fn months_in(bits: u16) -> impl Iterator<Item = usize> {
+    (1..=12).filter(move |month| bits & (1 << (month - 1)) != 0)
 }
 
 impl TimeAxis {
@@ -50,7 +56,60 @@ impl TimeAxis {
         require_setting(valid, "the length", len as f64, "from 1 to a billion")?;
         let valid = year.unsigned_abs() <= 1_000_000_000;
         require_setting(valid, "the year", year.into(), "within a billion of 0")?;
-        Ok(Self { year, offset: step - 1, period, len })
+        Ok(Self { year, offset: step - 1, period, len, some_months: None })
+    }
+
+    /// `len` steps from `month` of `year`, in a record that holds the same `months` of every year
+    /// and no others, as that of a monsoon does. Its period is the number of those months.
+    ///
+    /// ```
+    /// let monsoon = isoclime_features::TimeAxis::of_months(1991, 8, &[6, 7, 8, 9], 3)?;
+    /// assert_eq!((monsoon.period(), monsoon.to_string().as_str()), (4, "1991-08 to 1992-06"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If one of `months` is outside 1 to 12, `month` is not among them, or as [`new`](Self::new).
+    pub fn of_months(year: i32, month: usize, months: &[usize], len: usize) -> Result<Self> {
+        let mut bits = 0_u16;
+        for &month in months {
+            require_setting((1..=12).contains(&month), "a month", month as f64, "from 1 to 12")?;
+            bits |= 1 << (month - 1);
+        }
+        let valid = months.contains(&month);
+        require_setting(valid, "the first month", month as f64, "one of the months")?;
+        let step = months_in(bits).take_while(|&own| own <= month).count();
+        let period = months_in(bits).count();
+        let some_months = (period < 12).then_some(bits);
+        Ok(Self { some_months, ..Self::new(year, step, period, len)? })
+    }
+
+    /// The month of each step of the year, from 1, if the steps are months.
+    ///
+    /// ```
+    /// use isoclime_features::TimeAxis;
+    ///
+    /// assert_eq!(TimeAxis::of_months(1991, 12, &[12, 1, 2], 90)?.months(), Some(vec![1, 2, 12]));
+    /// assert_eq!(TimeAxis::new(1991, 1, 4, 120)?.months(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn months(&self) -> Option<Vec<usize>> {
+        let bits = self.some_months.or((self.period == 12).then_some(u16::MAX))?;
+        Some(months_in(bits).collect())
+    }
+
+    /// Whether the steps are only some months of each year.
+    pub(crate) fn has_some_months(&self) -> bool {
+        self.some_months.is_some()
+    }
+
+    /// A position's year, its part of that year, and the number of such parts in a whole year.
+    fn part_of_year(&self, index: usize) -> (i32, usize, usize) {
+        let (year, step) = self.date(index);
+        match self.some_months.and_then(|bits| months_in(bits).nth(step - 1)) {
+            Some(month) => (year, month, 12),
+            None => (year, step, self.period),
+        }
     }
 
     /// The number of steps to a year, w.
@@ -84,16 +143,17 @@ impl TimeAxis {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn label(&self, index: usize) -> String {
-        match (self.date(index), self.period) {
-            ((year, _), 1) => format!("{year:04}"),
-            ((year, month), 12) => format!("{year:04}-{month:02}"),
-            ((year, step), _) => format!("{year:04}:{step}"),
+        match self.part_of_year(index) {
+            (year, _, 1) => format!("{year:04}"),
+            (year, month, 12) => format!("{year:04}-{month:02}"),
+            (year, step, _) => format!("{year:04}:{step}"),
         }
     }
 
     /// The middle of a step, in years: 1931.04 for January 1931.
     pub fn decimal_year(&self, index: usize) -> f64 {
-        f64::from(self.year) + ((self.offset + index) as f64 + 0.5) / self.period as f64
+        let (year, part, parts) = self.part_of_year(index);
+        f64::from(year) + (part as f64 - 0.5) / parts as f64
     }
 
     /// The time t of a position, which is 1 at the first step of the first year.
@@ -105,6 +165,10 @@ impl TimeAxis {
     pub(crate) fn steps_of_month(&self, month: usize) -> Range<usize> {
         const DAYS_THROUGH: [usize; 13] =
             [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+        if let Some(bits) = self.some_months {
+            let steps_before = |month: usize| months_in(bits).filter(|&own| own < month).count();
+            return steps_before(month) + 1..steps_before(month + 1) + 1;
+        }
         if self.period == 365 {
             return DAYS_THROUGH[month - 1] + 1..DAYS_THROUGH[month] + 1;
         }
@@ -123,7 +187,8 @@ impl TimeAxis {
     /// ```
     pub fn covers(&self, other: Self) -> bool {
         let end = |axis: &Self| axis.date(axis.len - 1);
-        self.period == other.period && self.date(0) <= other.date(0) && end(self) >= end(&other)
+        let has_same_steps = self.period == other.period && self.some_months == other.some_months;
+        has_same_steps && self.date(0) <= other.date(0) && end(self) >= end(&other)
     }
 
     /// How many steps lie before a date, which may be outside the axis.
@@ -150,7 +215,7 @@ impl TimeAxis {
     /// The part at some positions, which must not be empty.
     pub(crate) fn slice(&self, span: Range<usize>) -> Self {
         let (year, step) = self.date(span.start);
-        Self { year, offset: step - 1, period: self.period, len: span.len() }
+        Self { year, offset: step - 1, len: span.len(), ..*self }
     }
 
     /// The fewest steps that can be analysed: three years, and more than the order of the AR fit.
@@ -181,12 +246,15 @@ struct Stored {
     step: usize,
     period: usize,
     len: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    months: Option<Vec<usize>>,
 }
 
 #[cfg(feature = "serde")]
 impl From<TimeAxis> for Stored {
-    fn from(TimeAxis { year, offset, period, len }: TimeAxis) -> Self {
-        Self { year, step: offset + 1, period, len }
+    fn from(TimeAxis { year, offset, period, len, some_months }: TimeAxis) -> Self {
+        let months = some_months.map(|bits| months_in(bits).collect());
+        Self { year, step: offset + 1, period, len, months }
     }
 }
 
@@ -194,7 +262,11 @@ impl From<TimeAxis> for Stored {
 impl TryFrom<Stored> for TimeAxis {
     type Error = FeatureError;
 
-    fn try_from(Stored { year, step, period, len }: Stored) -> Result<Self> {
-        Self::new(year, step, period, len)
+    fn try_from(Stored { year, step, period, len, months }: Stored) -> Result<Self> {
+        let even = Self::new(year, step, period, len)?;
+        let Some(months) = months else { return Ok(even) };
+        let valid = months.len() == period && months.is_sorted_by(|a, b| a < b);
+        require_setting(valid, "the period", period as f64, "the number of months, in order")?;
+        Self::of_months(year, months[step - 1], &months, len)
     }
 }

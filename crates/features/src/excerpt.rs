@@ -131,6 +131,14 @@ impl<'a> Excerpt<'a> {
 
     /// Moves the series south of the equator half a year earlier, so that seasons line up.
     pub(crate) fn shift_south(mut self) -> Result<Self> {
+        let axis = self.axis();
+        let expected = "all twelve, to shift the southern series";
+        require_setting(
+            !axis.has_some_months(),
+            "the months of a year",
+            axis.period() as f64,
+            expected,
+        )?;
         let unplaced = match self.source.sites() {
             Some(sites) => sites.first_unplaced(0..self.source.count()),
             None => Some(0),

@@ -40,7 +40,10 @@ impl Exclusion {
             for step in 0..axis.period() {
                 let count = axis.positions_of(step).filter(|&i| !series[i].is_nan()).count();
                 if count < axis.shortest() / axis.period() {
-                    return Some(Self::RareStep { step: step + 1, period: axis.period(), count });
+                    return Some(match axis.months() {
+                        Some(months) => Self::RareStep { step: months[step], period: 12, count },
+                        None => Self::RareStep { step: step + 1, period: axis.period(), count },
+                    });
                 }
             }
         }

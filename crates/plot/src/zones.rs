@@ -24,18 +24,18 @@ fn profiles(zones: &Zones, variable: usize) -> impl Iterator<Item = (Rgb, &Profi
 }
 
 fn steps(zones: &Zones) -> Axis {
-    match zones.features().axis().period() {
-        12 => Axis {
-            low: 0.5,
-            high: 12.5,
-            ticks: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
-                .split(' ')
-                .zip(1..)
-                .map(|(name, month)| (f64::from(month), name.into()))
-                .collect(),
-            label: "Month".into(),
-        },
-        period => Axis::counting("Step of the year", 1, period, 8),
+    const NAMES: [&str; 12] =
+        ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let axis = zones.features().axis();
+    let Some(months) = axis.months() else {
+        return Axis::counting("Step of the year", 1, axis.period(), 8);
+    };
+    let tick = |(month, step): (&usize, u8)| (f64::from(step), NAMES[month - 1].into());
+    Axis {
+        low: 0.5,
+        high: months.len() as f64 + 0.5,
+        ticks: months.iter().zip(1..).map(tick).collect(),
+        label: "Month".into(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What was chosen, filled and left out on the way to the features.
 
-use isoclime::features::{Details, Exclusion, Features, Route, SeriesSource};
+use isoclime::features::{Details, Exclusion, Features, Route, SeriesSource, TimeAxis};
 
 use crate::front_end::{FrontEnd, Setting};
 
@@ -52,7 +52,7 @@ pub fn feature_notes(
         let note = "southern series were moved half a year earlier, so their January is really \
                     July, and they may end early";
         notes.push(note.to_owned());
-    } else if has_south && has_north && features.axis().period() > 1 {
+    } else if has_south && has_north && has_whole_seasons(features.axis()) {
         notes.push(format!(
             "the series span both hemispheres, whose seasons are opposite; {} lets like climates \
              on both sides share a zone",
@@ -137,4 +137,8 @@ fn left_out(features: &Features, source: &dyn SeriesSource, front_end: &FrontEnd
         examples.push(format!("and more, which {} lists", front_end.spell(Setting::Excluded)));
     }
     examples.join("; ")
+}
+
+fn has_whole_seasons(axis: TimeAxis) -> bool {
+    axis.period() > 1 && axis.months().is_none_or(|months| months.len() == 12)
 }

@@ -63,6 +63,9 @@ pub enum ZoningError {
     /// New series are not of the kind that was zoned.
     #[error("the zones were fitted to series with {expected} {what}, and these have {found}")]
     Incompatible { what: &'static str, found: usize, expected: usize },
+    /// New series hold another part of the year.
+    #[error("the zones were fitted to {expected}, and these series hold {found}")]
+    OtherSeason { found: String, expected: String },
     /// New series are in another unit.
     #[error("{variable} is in {found}, and the zones were fitted in {expected}; convert it first")]
     OtherUnit { variable: String, found: String, expected: String },

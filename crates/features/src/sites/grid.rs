@@ -11,19 +11,29 @@ pub(super) struct Grid {
     pub(super) shape: [usize; 2],
     pub(super) coordinates: Arc<[[f64; 2]]>,
     pub(super) rectilinear: bool,
+    /// The cells' areas, where they are known better than the spacing can tell.
+    pub(super) given_areas: Option<Arc<[f64]>>,
 }
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         self.shape == other.shape
             && self.rectilinear == other.rectilinear
+            && self.given_areas == other.given_areas
             && same_places(&self.coordinates, &other.coordinates)
     }
 }
 
-/// The spacing before and after one of `len` positions; at an end, the other side's.
+/// The spacing before and after one of `len` positions; at an end, the other side's. Where one side
+/// is about twice the other or more, it spans a seam or absent cells, and the other stands for both.
 fn spacings(i: usize, len: usize, step: impl Fn(usize) -> f64) -> [f64; 2] {
-    if len < 2 { [1.0; 2] } else { [step(i.max(1) - 1), step(i.min(len - 2))] }
+    if len < 2 {
+        return [1.0; 2];
+    }
+    let sides = [step(i.max(1) - 1), step(i.min(len - 2))];
+    let narrower = if sides[0].abs() < sides[1].abs() { sides[0] } else { sides[1] };
+    let has_seam = sides.iter().any(|side| side.abs() > 1.9 * narrower.abs());
+    if has_seam && narrower != 0.0 { [narrower; 2] } else { sides }
 }
 
 impl Grid {
@@ -41,6 +51,9 @@ impl Grid {
 
     /// `None` if no cell can be measured.
     pub(super) fn areas(&self) -> Option<Vec<f64>> {
+        if let Some(areas) = &self.given_areas {
+            return Some(areas.to_vec());
+        }
         let areas = if self.rectilinear { self.box_areas() } else { self.bent_areas() };
         // Cells that meet at a pole can have no area at all, but a weight must be positive.
         let least = 1e-9 * areas.iter().copied().fold(0.0, f64::max);
@@ -59,11 +72,10 @@ impl Grid {
                 |shift: f64| (self.latitude(row) + shift).clamp(-90.0, 90.0).to_radians().sin();
             (edge(0.5 * after) - edge(-0.5 * before)).abs()
         };
-        // The narrower side, where they differ greatly, spans a seam and not a cell.
         let width = |column: usize| {
             let step = |j: usize| eastward(self.longitude(j), self.longitude(j + 1)).abs();
             let [before, after] = spacings(column, columns, step);
-            (0.5 * (before + after)).min(2.0 * before.min(after)).to_radians()
+            (0.5 * (before + after)).to_radians()
         };
         let widths: Vec<f64> = (0..columns).map(width).collect();
         (0..rows)

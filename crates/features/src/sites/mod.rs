@@ -89,9 +89,28 @@ impl Sites {
     /// # Errors
     /// As [`stations`](Self::stations), or if there is not one positive area for each place.
     pub fn mesh(coordinates: Vec<[f64; 2]>, areas: Vec<f64>) -> Result<Self> {
-        require_weights(&areas, coordinates.len())?;
-        let layout = Layout::Scattered { areas: Some(areas.into()) };
-        Ok(Self { layout, ..Self::stations(coordinates)? })
+        Self::stations(coordinates)?.with_areas(areas)
+    }
+
+    /// Gives each site its area, in any one unit. For a grid these replace the areas that follow
+    /// from the spacing, and are of all its cells, whichever were [selected](Self::select).
+    ///
+    /// ```
+    /// let coast = isoclime_features::Sites::grid(&[40.0], &[0.0, 1.0])?.with_areas(vec![9.0, 2.0])?;
+    /// assert_eq!(coast.select(&[1])?.areas(), Some(vec![2.0]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is not one positive area for each.
+    pub fn with_areas(mut self, areas: Vec<f64>) -> Result<Self> {
+        let (own, count) = match &mut self.layout {
+            Layout::Scattered { areas } => (areas, self.coordinates.len()),
+            Layout::Gridded { grid, .. } => (&mut grid.given_areas, grid.coordinates.len()),
+        };
+        require_weights(&areas, count)?;
+        *own = Some(areas.into());
+        Ok(self)
     }
 
     /// A latitude-longitude grid, with the longitude running fastest.
@@ -133,7 +152,7 @@ impl Sites {
         require_count("places", coordinates.len(), cells)?;
         require_on_earth(&coordinates)?;
         let coordinates: Arc<[[f64; 2]]> = coordinates.into();
-        Ok(Self::of_cells(Grid { shape, coordinates, rectilinear }, None))
+        Ok(Self::of_cells(Grid { shape, coordinates, rectilinear, given_areas: None }, None))
     }
 
     fn of_cells(grid: Grid, cells: Option<Vec<usize>>) -> Self {
@@ -228,9 +247,9 @@ impl Sites {
         })
     }
 
-    /// The area of each site of a [mesh](Self::mesh), or of a grid with known coordinates. A grid
-    /// cell's is its solid angle, with its edges halfway to its neighbours and no farther than the
-    /// pole.
+    /// The area of each site of a [mesh](Self::mesh), or of a grid with known coordinates. Unless
+    /// they were [given](Self::with_areas), a grid cell's is its solid angle, with its edges halfway
+    /// to its neighbours and no farther than the pole.
     ///
     /// ```
     /// use isoclime_features::Sites;

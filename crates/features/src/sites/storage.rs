@@ -11,10 +11,24 @@ const MOST_CELLS: f64 = 2e7;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Stored {
-    Stations { places: Places },
-    Mesh { places: Places, areas: Vec<f64> },
-    Grid { axes: Places, cells: Option<Vec<usize>> },
-    Curvilinear { shape: [usize; 2], places: Places, cells: Option<Vec<usize>> },
+    Stations {
+        places: Places,
+    },
+    Mesh {
+        places: Places,
+        areas: Vec<f64>,
+    },
+    Grid {
+        axes: Places,
+        cells: Option<Vec<usize>>,
+        areas: Option<Vec<f64>>,
+    },
+    Curvilinear {
+        shape: [usize; 2],
+        places: Places,
+        cells: Option<Vec<usize>>,
+        areas: Option<Vec<f64>>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,26 +61,28 @@ impl Stored {
             }
             Layout::Gridded { grid, cells } => {
                 let cells = cells.as_deref().map(<[usize]>::to_vec);
+                let areas = grid.given_areas.as_deref().map(<[f64]>::to_vec);
                 let shape @ [rows, columns] = grid.shape;
                 if !grid.rectilinear {
                     return Self::Curvilinear {
                         shape,
                         places: Places::of(&grid.coordinates),
                         cells,
+                        areas,
                     };
                 }
                 let lon = (0..columns).map(|column| grid.longitude(column)).collect();
                 let lat = (0..rows).map(|row| grid.latitude(row)).collect();
-                Self::Grid { axes: Places { lon, lat }, cells }
+                Self::Grid { axes: Places { lon, lat }, cells, areas }
             }
         }
     }
 
     fn build(self) -> Result<Sites> {
-        let (all, cells) = match self {
-            Self::Stations { places } => (Sites::stations(places.paired()?)?, None),
-            Self::Mesh { places, areas } => (Sites::mesh(places.paired()?, areas)?, None),
-            Self::Grid { axes: Places { lon, lat }, cells } => {
+        let (mut all, cells, areas) = match self {
+            Self::Stations { places } => (Sites::stations(places.paired()?)?, None, None),
+            Self::Mesh { places, areas } => (Sites::stations(places.paired()?)?, None, Some(areas)),
+            Self::Grid { axes: Places { lon, lat }, cells, areas } => {
                 let count = lon.len() as f64 * lat.len() as f64;
                 require_setting(
                     count <= MOST_CELLS,
@@ -74,12 +90,15 @@ impl Stored {
                     count,
                     "at most 20 million",
                 )?;
-                (Sites::grid(&lat, &lon)?, cells)
+                (Sites::grid(&lat, &lon)?, cells, areas)
             }
-            Self::Curvilinear { shape: [rows, columns], places, cells } => {
-                (Sites::curvilinear(rows, columns, places.paired()?)?, cells)
+            Self::Curvilinear { shape: [rows, columns], places, cells, areas } => {
+                (Sites::curvilinear(rows, columns, places.paired()?)?, cells, areas)
             }
         };
+        if let Some(areas) = areas {
+            all = all.with_areas(areas)?;
+        }
         match cells {
             Some(cells) => all.select(&cells),
             None => Ok(all),

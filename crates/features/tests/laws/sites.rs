@@ -97,3 +97,12 @@ fn cell_areas_cover_the_sphere() {
     let bent = Sites::curvilinear(3, 4, regular.coordinates().to_vec()).unwrap();
     assert_relative(&bent.areas().unwrap(), &regular.areas().unwrap(), 1e-4);
 }
+
+#[test]
+fn a_seam_or_absent_rows_widen_no_cell() {
+    let whole = Sites::grid(&[10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0, 17.0, 18.0], &[0.0, 1.0]);
+    let whole = whole.unwrap().areas().unwrap();
+    let torn = Sites::grid(&[10.0, 11.0, 17.0, 18.0], &[0.0, 1.0, 358.0, 359.0]).unwrap();
+    let expected: Vec<f64> = [0, 1, 7, 8].iter().flat_map(|row| [whole[2 * row]; 4]).collect();
+    assert_relative(&torn.areas().unwrap(), &expected, 1e-12);
+}

@@ -133,6 +133,7 @@ fn difference(own: TrendDifference) -> Value {
 }
 
 fn profile(profile: &Profile) -> Value {
+    let peak = profile.peak_step();
     json!({
         "mean": profile.mean(),
         "trend_per_decade": profile.trend_per_decade(),
@@ -141,7 +142,7 @@ fn profile(profile: &Profile) -> Value {
         "features": profile.named_features().collect::<Value>(),
         "normals": profile.normals,
         "annual_range": profile.annual_range(),
-        "peak_month": profile.peak_step(),
+        "peak_month": profile.axis.months().map_or(peak, |months| months[peak - 1]),
         "monthly_trends": profile.step_trends.iter().map(|step| step.map(trend)).collect::<Value>(),
     })
 }

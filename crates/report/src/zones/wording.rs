@@ -62,13 +62,15 @@ impl ZonesSummary<'_> {
         table.column("trend a decade", profiles().map(trend));
         table.column("95% interval", profiles().map(|own| interval(own.trend.map(scaled))));
         if period > 1 {
-            let name = |step: usize| {
-                if period == 12 { MONTHS[step - 1].to_owned() } else { step.to_string() }
+            let months = self.zones.features().axis().months();
+            let name = |step: usize| match &months {
+                Some(months) => MONTHS[months[step - 1] - 1].to_owned(),
+                None => step.to_string(),
             };
             // The range of an amount is that of the totals of its steps.
             let is_yearly = measured.yearly(period).is_some();
             let of_step = if is_yearly { factor / period as f64 } else { 1.0 };
-            let heading = if is_yearly && period == 12 { "monthly range" } else { "range" };
+            let heading = if is_yearly && months.is_some() { "monthly range" } else { "range" };
             table.column(heading, profiles().map(|own| rounded(of_step * own.annual_range())));
             table.column("peak", profiles().map(|profile| name(profile.peak_step())));
         }

@@ -9,10 +9,19 @@ use crate::error::{Result, ZoningError};
 impl ZoneModel {
     pub(super) fn require_steps(&self, axis: TimeAxis) -> Result<()> {
         let expected = self.period().period();
-        if axis.period() == expected {
-            return Ok(());
+        if axis.period() != expected {
+            let found = axis.period();
+            return Err(ZoningError::Incompatible { what: "steps a year", found, expected });
         }
-        Err(ZoningError::Incompatible { what: "steps a year", found: axis.period(), expected })
+        let [found, expected] = [axis, self.period()].map(|axis| axis.months());
+        if found != expected {
+            let [found, expected] = [found, expected].map(|months| match months {
+                Some(months) => format!("the months {months:?}"),
+                None => "the whole year".to_owned(),
+            });
+            return Err(ZoningError::OtherSeason { found, expected });
+        }
+        Ok(())
     }
 
     /// The position among `others` of each of the model's variables: by name if all are there, and

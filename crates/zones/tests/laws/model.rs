@@ -206,3 +206,19 @@ fn a_newer_or_damaged_model_gets_a_clear_error() {
         assert!(error.to_string().contains(phrase), "{error}");
     }
 }
+
+#[test]
+fn a_season_keeps_its_months_in_the_model_and_refuses_another() {
+    let mut draws = isoclime_test_support::Draws::new(1);
+    let values: Vec<f64> = (0..8 * 120).map(|i| (i / 480 * 9) as f64 + draws.normal()).collect();
+    let season = |months: &[usize]| {
+        let axis = isoclime_features::TimeAxis::of_months(1991, months[0], months, 120).unwrap();
+        SeriesSet::new(axis, values.clone()).unwrap()
+    };
+    let zones = Zoning::new().k(2).fit(&season(&[6, 7, 8, 9])).unwrap();
+    assert_eq!(zones.labels(), [0, 0, 0, 0, 1, 1, 1, 1]);
+    let model = isoclime_test_support::read_back(zones.model());
+    assert_eq!(model.period().to_string(), "1991-06 to 2020-09");
+    let error = model.assign(&season(&[1, 2, 3, 4]), ..).unwrap_err();
+    assert!(error.to_string().contains("the months [6, 7, 8, 9]"), "{error}");
+}
