@@ -44,11 +44,18 @@ impl Console {
         self.bar.finish_and_clear();
     }
 
-    /// A reader that stops early, as `head` does, is no error.
     pub fn print(&self, result: impl AsRef<[u8]>) -> Result<()> {
+        self.print_with(|out| out.write_all(result.as_ref()))
+    }
+
+    /// A reader that stops early, as `head` does, is no error.
+    pub fn print_with(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+    ) -> Result<()> {
         self.clear();
         let mut stdout = std::io::stdout().lock();
-        match stdout.write_all(result.as_ref()).and_then(|()| stdout.flush()) {
+        match write(&mut stdout).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             other => other.context("standard output"),
         }

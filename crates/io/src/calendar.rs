@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-pub(crate) const DAY: i64 = 86_400;
+pub(crate) const HOUR: i64 = 3600;
+pub(crate) const DAY: i64 = 24 * HOUR;
 const BEFORE_MONTH: [i64; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,14 +54,20 @@ const REFORM: Moment = Moment::new(1582, 10, 15);
 impl Calendar {
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         Some(match name.trim().to_lowercase().as_str() {
-            "standard" | "gregorian" => Self::Standard,
+            "" | "standard" | "gregorian" | "mixed" => Self::Standard,
             "proleptic_gregorian" | "utc" | "tai" => Self::Gregorian,
             "julian" => Self::Julian,
-            "noleap" | "no_leap" | "365_day" => Self::NoLeap,
-            "all_leap" | "366_day" => Self::AllLeap,
-            "360_day" => Self::Days360,
+            "noleap" | "no_leap" | "365_day" | "365_days" | "365" => Self::NoLeap,
+            "all_leap" | "366_day" | "366_days" | "366" => Self::AllLeap,
+            "360_day" | "360_days" | "360" => Self::Days360,
             _ => return None,
         })
+    }
+
+    /// Whether the two have the same days in the times of instruments.
+    pub(crate) fn agrees_with(self, other: Self) -> bool {
+        self == other
+            || [self, other].iter().all(|own| matches!(own, Self::Standard | Self::Gregorian))
     }
 
     /// Days before a year, counted so that Julian and Gregorian days share their numbers.

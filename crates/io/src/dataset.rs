@@ -3,15 +3,17 @@
 use std::{borrow::Cow, fmt, ops::Range};
 
 use isoclime::features::{
-    FeatureError, Features, SeriesSet, SeriesSource, Sites, SourceError, TimeAxis, Variable,
+    FeatureError, Features, SeriesSource, Sites, SourceError, TimeAxis, Variable,
 };
 
+use crate::description::Description;
 use crate::grid_frame::GridFrame;
-use crate::spelling::key;
+use crate::season::Season;
+use crate::spelling::{folded, key};
 use crate::store::Store;
 
 pub(crate) enum Values {
-    Rows(SeriesSet<'static>),
+    Rows(Vec<f64>),
     Grid(Store),
 }
 
@@ -29,7 +31,9 @@ pub(crate) enum Values {
 pub struct Dataset {
     pub(crate) layout: String,
     pub(crate) variables: Vec<Variable>,
-    pub(crate) axis: TimeAxis,
+    /// That of the values, which a season is part of.
+    pub(crate) whole_axis: TimeAxis,
+    pub(crate) season: Option<Season>,
     pub(crate) count: usize,
     /// Both are empty for a grid.
     pub(crate) ids: Vec<String>,
@@ -38,12 +42,18 @@ pub struct Dataset {
     pub(crate) grid: Option<GridFrame>,
     pub(crate) values: Values,
     pub(crate) notes: Vec<String>,
+    pub(crate) descriptions: Vec<Description>,
 }
 
 impl Dataset {
     /// How the input was laid out, in words.
     pub fn layout(&self) -> &str {
         &self.layout
+    }
+
+    /// How each file was understood.
+    pub fn descriptions(&self) -> &[Description] {
+        &self.descriptions
     }
 
     /// The variables, in the order in which each series holds them.
@@ -61,7 +71,8 @@ impl Dataset {
         match (self.ids.get(series), &self.grid) {
             (Some(id), _) => id.into(),
             (None, Some(grid)) => {
-                format!("{}_{}", series / grid.shape[1], series % grid.shape[1]).into()
+                let cell = grid.cell(series);
+                format!("{}_{}", cell / grid.shape[1], cell % grid.shape[1]).into()
             }
             (None, None) => (series + 1).to_string().into(),
         }
@@ -88,12 +99,12 @@ impl Dataset {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn find(&self, id: &str) -> Option<usize> {
-        let named = |series: &usize| {
-            self.name(*series).is_some_and(|name| name.to_lowercase() == id.to_lowercase())
-        };
-        (0..self.count)
-            .find(|&series| self.id(series) == id)
-            .or_else(|| (0..self.names.len()).find(named))
+        let wanted = folded(id);
+        let is_it = |text: &String| folded(text) == wanted;
+        let exact = (0..self.count).find(|&series| self.id(series) == id);
+        exact
+            .or_else(|| self.ids.iter().position(is_it))
+            .or_else(|| self.names.iter().position(|name| !name.is_empty() && is_it(name)))
     }
 
     /// The values of one series, one variable after another.
@@ -115,7 +126,7 @@ impl Dataset {
 
     /// The names of the feature columns, each with the prefix `VAR_` if there are several variables.
     pub fn feature_names(&self) -> Vec<String> {
-        by_variable(&self.variables, &Features::names_for(self.axis.period()))
+        by_variable(&self.variables, &Features::names_for(self.axis().period()))
     }
 
     /// The position of a variable, whatever the case and punctuation of its name.
@@ -130,6 +141,31 @@ impl Dataset {
     /// ```
     pub fn variable_position(&self, name: &str) -> Option<usize> {
         self.variables.iter().position(|variable| key(&variable.name) == key(name))
+    }
+
+    /// Narrows the axis to the months that have values, if those are the same few in each year.
+    pub(crate) fn find_season(&mut self) {
+        let len = self.whole_axis.len();
+        let has_value: Vec<bool> = match &self.values {
+            Values::Grid(store) => store.has_value().to_vec(),
+            Values::Rows(values) => {
+                let in_any = |step| values.iter().skip(step).step_by(len).any(|own| !own.is_nan());
+                (0..len).map(in_any).collect()
+            }
+        };
+        self.season = Season::of(self.whole_axis, &has_value);
+        self.notes.extend(self.season.as_ref().map(Season::note));
+    }
+
+    fn read_whole(&self, series: Range<usize>, out: &mut [f64]) -> std::io::Result<()> {
+        match &self.values {
+            Values::Grid(store) => store.read(series, out),
+            Values::Rows(values) => {
+                let start = series.start * self.whole_axis.len() * self.variables.len();
+                out.copy_from_slice(&values[start..][..out.len()]);
+                Ok(())
+            }
+        }
     }
 }
 
@@ -146,7 +182,7 @@ pub(crate) fn by_variable(variables: &[Variable], names: &[&str]) -> Vec<String>
 
 impl SeriesSource for Dataset {
     fn axis(&self) -> TimeAxis {
-        self.axis
+        self.season.as_ref().map_or(self.whole_axis, |season| season.axis)
     }
 
     fn count(&self) -> usize {
@@ -174,19 +210,25 @@ impl SeriesSource for Dataset {
     }
 
     fn read(&self, series: Range<usize>, out: &mut [f64]) -> Result<(), SourceError> {
-        match &self.values {
-            Values::Rows(rows) => rows.read(series, out),
-            Values::Grid(store)
-                if series.end <= self.count
-                    && out.len() == series.len() * self.axis.len() * self.variables.len() =>
-            {
-                Ok(store.read(series, out)?)
-            }
-            Values::Grid(_) => {
-                Err(format!("series {series:?} of {} do not fill {} values", self.count, out.len())
-                    .into())
-            }
+        let rows = series.len() * self.variables.len();
+        if series.end > self.count || out.len() != rows * self.axis().len() {
+            let problem =
+                format!("series {series:?} of {} do not fill {} values", self.count, out.len());
+            return Err(problem.into());
         }
+        if series.is_empty() {
+            return Ok(());
+        }
+        let Some(season) = &self.season else { return Ok(self.read_whole(series, out)?) };
+        let mut whole = vec![0.0; rows * self.whole_axis.len()];
+        self.read_whole(series, &mut whole)?;
+        let kept = whole
+            .chunks(self.whole_axis.len())
+            .flat_map(|row| season.positions.iter().map(|&at| row[at]));
+        for (out, value) in out.iter_mut().zip(kept) {
+            *out = value;
+        }
+        Ok(())
     }
 }
 
@@ -196,7 +238,7 @@ impl fmt::Debug for Dataset {
         fields
             .field("layout", &self.layout)
             .field("variables", &self.variables)
-            .field("axis", &self.axis)
+            .field("axis", &self.axis())
             .field("count", &self.count)
             .finish_non_exhaustive()
     }

@@ -28,19 +28,31 @@
 
 mod amounts;
 mod binning;
+mod cadence;
 mod calendar;
+mod combining;
 mod csv_out;
 mod dataset;
+mod dates;
+mod decimal_mark;
+mod description;
 mod error;
 mod grid_frame;
+mod joining;
 mod ledger;
+mod marks;
 mod model_file;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
+mod rates;
 mod reader;
+mod season;
 mod spelling;
+mod staging;
+mod stamps;
 mod store;
+#[cfg(feature = "tables")]
 mod table;
 
 pub use isoclime::features::Variable;
@@ -48,15 +60,26 @@ pub use isoclime::features::Variable;
 pub use binning::{Duplicates, Step};
 pub use csv_out::{
     CsvWriter, allocation_csv, comparison_csv, components_csv, eigentriples_csv, features_csv,
-    forecast_csv, prototypes_csv, zones_csv,
+    forecast_csv, prototypes_csv, write_values_csv, zones_csv,
 };
 pub use dataset::Dataset;
+pub use dates::DateOrder;
+pub use decimal_mark::DecimalMark;
+pub use description::Description;
 pub use error::IoError;
 pub use model_file::{model_json, read_model};
 #[cfg(feature = "netcdf")]
 pub use netcdf::zones_netcdf;
 pub use output::OutputFolder;
 pub use reader::Reader;
-pub use table::{DateOrder, DecimalMark};
+pub use stamps::Stamps;
 #[cfg(feature = "tables")]
 pub use table::{NumericColumns, Table};
+
+/// The entry points of `fuzz/`.
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::dates::check_date;
+    pub use crate::netcdf::check_time_units;
+    pub use crate::table::read_bytes;
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Result, content, system};
 use crate::ledger::{self, Ledger};
+use crate::staging::Staging;
 
 /// Files that are gathered in memory, and then written all or not at all.
 ///
@@ -163,10 +164,7 @@ impl OutputFolder {
     }
 
     fn stage_and_rename(&self, ledger: &Ledger, interrupted: impl Fn() -> bool) -> Result<()> {
-        let staging = tempfile::Builder::new()
-            .prefix(".isoclime-")
-            .tempdir_in(&self.folder)
-            .map_err(system(&self.folder))?;
+        let staging = Staging::new(&self.folder).map_err(system(&self.folder))?;
         // The ledger goes first and lists old and new, so it holds wherever a run is killed.
         let ledger_file = (ledger::FILE_NAME.to_owned(), ledger.to_bytes());
         let files = || [&ledger_file].into_iter().chain(&self.files);

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use crate::binning::{Duplicates, Step};
 use crate::dataset::Dataset;
 use crate::error::{Result, content, listing, system};
+use crate::marks::Marks;
 use crate::spelling::key;
 #[cfg(feature = "tables")]
 use crate::table::Table;
-use crate::table::{DateOrder, DecimalMark};
+use crate::{DateOrder, DecimalMark, Stamps, Variable};
 
 /// The most values that series may hold in all: 160 GB as a temporary file.
 pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
@@ -19,8 +20,8 @@ pub(crate) const MOST_GRID_VALUES: u64 = 20_000_000_000;
 ///
 /// - **NetCDF**, classic or 4: grids and stations, in any order of dimensions and any CF calendar,
 ///   packed or not, with the record in one file or many.
-/// - **Tables** as CSV, TSV, aligned text, gzip or a spreadsheet: a series a row, a series a column,
-///   an observation a row, or a year a row; in one file or one for each station.
+/// - **Tables** as CSV, TSV, aligned text, gzip or a spreadsheet, with any part of the date in the
+///   header; in one file or one for each station. Also the formats of GHCN, the Met Office and CPT.
 ///
 /// Data finer than months is averaged to months.
 ///
@@ -44,7 +45,13 @@ pub struct Reader {
     pub(crate) sites: Option<PathBuf>,
     pub(crate) date_order: Option<DateOrder>,
     pub(crate) decimal: Option<DecimalMark>,
+    pub(crate) stamps: Option<Stamps>,
     pub(crate) missing: Vec<String>,
+    pub(crate) traces: Vec<String>,
+    pub(crate) units: Vec<(String, String)>,
+    pub(crate) name: Option<String>,
+    pub(crate) skip: usize,
+    pub(crate) names: Vec<String>,
     pub(crate) sheet: Option<String>,
     pub(crate) id_column: Option<String>,
     pub(crate) time_column: Option<String>,
@@ -125,13 +132,70 @@ impl Reader {
         self
     }
 
+    /// Texts or numbers in a table that mark a trace of rain, and are read as 0 (`--trace`).
+    pub fn traces(mut self, marks: &[impl AsRef<str>]) -> Self {
+        self.traces = owned(marks);
+        self
+    }
+
+    /// Where the dates lie against their steps (`--stamps`), if a file has no bounds to show it.
+    /// The default is within them, unless they plainly are not.
+    pub fn stamps(mut self, stamps: Stamps) -> Self {
+        self.stamps = Some(stamps);
+        self
+    }
+
+    /// The unit of a variable, in place of any that its file gives (`--unit`). No value changes.
+    pub fn unit(mut self, variable: &str, unit: &str) -> Self {
+        self.units.push((variable.to_owned(), unit.to_owned()));
+        self
+    }
+
+    /// What to call the one variable of a table (`--name`).
+    pub fn name(mut self, name: &str) -> Self {
+        self.name = Some(name.to_owned());
+        self
+    }
+
+    /// The number of lines to pass over at the top of a table (`--skip`).
+    pub fn skip(mut self, lines: usize) -> Self {
+        self.skip = lines;
+        self
+    }
+
+    /// The names of a table's columns, in place of any header (`--names`). An empty one leaves its
+    /// column out, and one such as `1..12` stands for those numbers.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("burgos.txt");
+    /// std::fs::write(&path, "2001 1 40 6.5\n2001 2 35 8.5\n")?;
+    /// let data = isoclime_io::Reader::new().names(&["year", "month", "", "tmax"]).read(&[path])?;
+    /// assert_eq!(data.series(0)?, [6.5, 8.5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn names(mut self, names: &[impl AsRef<str>]) -> Self {
+        self.names.clear();
+        for name in names.iter().map(|name| name.as_ref().trim()) {
+            let ends =
+                name.split_once("..").map(|(first, last)| (first.parse::<u16>(), last.parse()));
+            match ends {
+                Some((Ok(first), Ok(last))) => {
+                    self.names.extend((first..=last).map(|own| own.to_string()))
+                }
+                _ => self.names.push(name.to_owned()),
+            }
+        }
+        self
+    }
+
     /// The sheet of a workbook (`--sheet`). Needed where several hold tables.
     pub fn sheet(mut self, name: &str) -> Self {
         self.sheet = Some(name.to_owned());
         self
     }
 
-    /// The column of a table that names the series (`--id-column`).
+    /// The column of a table that names the series (`--id-column`), or several with commas between.
     pub fn id_column(mut self, name: &str) -> Self {
         self.id_column = Some(name.to_owned());
         self
@@ -162,8 +226,34 @@ impl Reader {
         self
     }
 
-    pub(crate) fn missing_numbers(&self) -> Vec<f64> {
-        self.missing.iter().filter_map(|mark| mark.replace(',', ".").parse().ok()).collect()
+    pub(crate) fn named_marks(&self) -> Marks {
+        Marks(self.missing.iter().filter_map(|mark| mark.replace(',', ".").parse().ok()).collect())
+    }
+
+    pub(crate) fn with_own_unit(&self, variable: Variable) -> Variable {
+        match self.units.iter().rfind(|(name, _)| key(name) == key(&variable.name)) {
+            Some((_, unit)) => variable.with_unit(unit),
+            None => variable,
+        }
+    }
+
+    /// A list that was divided at its commas may have had one inside a column's name.
+    pub(crate) fn with_whole_names(mut self, columns: &[String]) -> Self {
+        for column in columns.iter().filter(|column| column.contains(',')) {
+            let parts = column.split(',').count();
+            for names in [&mut self.variables, &mut self.sums, &mut self.non_negative] {
+                if let Some(at) =
+                    names.windows(parts).position(|own| key(&own.join(",")) == key(column))
+                {
+                    names.splice(at..at + parts, [column.clone()]);
+                }
+            }
+        }
+        self
+    }
+
+    pub(crate) fn is_amount(&self, variable: &str) -> bool {
+        self.sums.iter().chain(&self.non_negative).any(|name| key(name) == key(variable))
     }
 
     pub(crate) fn is_sum(&self, variable: &str) -> bool {
@@ -215,7 +305,7 @@ impl Reader {
         }
         let mut data = match kinds[0] {
             #[cfg(feature = "netcdf")]
-            true => crate::netcdf::read(self, &paths, &progress)?,
+            true => self.mark_amounts(crate::netcdf::read(self, &paths, &progress)?, paths[0])?,
             #[cfg(feature = "tables")]
             false => crate::table::read_series(self, &paths)?,
             #[cfg(not(all(feature = "netcdf", feature = "tables")))]
@@ -223,7 +313,7 @@ impl Reader {
                 return Err(not_built(paths[0], if is_netcdf { "netcdf" } else { "tables" }));
             }
         };
-        self.mark_amounts(&mut data, paths[0])?;
+        data.find_season();
         if let Some(path) = &self.sites {
             #[cfg(feature = "tables")]
             crate::table::attach_sites(self, path, &mut data)?;
@@ -233,18 +323,27 @@ impl Reader {
         Ok(data)
     }
 
-    fn mark_amounts(&self, data: &mut Dataset, path: &Path) -> Result<()> {
+    /// Also checks that each variable which a setting names is there.
+    pub(crate) fn mark_amounts(&self, mut data: Dataset, path: &Path) -> Result<Dataset> {
+        let position = |option: &str, name: &str, data: &Dataset| {
+            data.variable_position(name).ok_or_else(|| {
+                let known = listing(data.variables.iter().map(|variable| &variable.name));
+                content(
+                    path.display(),
+                    format!("{option} names {name}, but what is read is {known}"),
+                )
+            })
+        };
         for (option, names) in [("--sum", &self.sums), ("--non-negative", &self.non_negative)] {
             for name in names {
-                let Some(position) = data.variable_position(name) else {
-                    let known = listing(data.variables.iter().map(|variable| &variable.name));
-                    let problem = format!("{option} names {name}, but what is read is {known}");
-                    return Err(content(path.display(), problem));
-                };
+                let position = position(option, name, &data)?;
                 data.variables[position].amount = true;
             }
         }
-        Ok(())
+        for (name, _) in &self.units {
+            position("--unit", name, &data)?;
+        }
+        Ok(data)
     }
 
     /// Reads plain rows from one or more tables with the same columns.

@@ -36,6 +36,8 @@ pub(crate) struct Store {
     tiles: Vec<Vec<Tile>>,
     columns: usize,
     steps: usize,
+    /// For each step, whether any cell has a value.
+    has_value: Vec<bool>,
     /// It has no name, so the system frees it however the program ends.
     file: Option<(Mutex<File>, PathBuf)>,
     written: u64,
@@ -61,9 +63,14 @@ impl Store {
             tiles: Vec::new(),
             columns,
             steps,
+            has_value: vec![false; steps],
             file: spill.map(open).transpose()?,
             written: 0,
         })
+    }
+
+    pub(crate) fn has_value(&self) -> &[bool] {
+        &self.has_value
     }
 
     pub(crate) fn start_variable(&mut self) {
@@ -85,6 +92,9 @@ impl Store {
         maps: &[f64],
         spare: &mut Vec<u8>,
     ) -> Result<()> {
+        for (step, map) in steps.clone().zip(maps.chunks(maps.len() / steps.len())) {
+            self.has_value[step] = self.has_value[step] || map.iter().any(|value| !value.is_nan());
+        }
         let is_single = |chunk: &[f64]| {
             chunk.iter().fold(true, |all, &value| {
                 all & ((f64::from(value as f32) == value) | value.is_nan())

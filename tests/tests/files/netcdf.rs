@@ -217,7 +217,7 @@ fn undeclared_and_named_marks_are_missing() {
     let offset = bytes.windows(8).position(|window| window == 100_f64.to_be_bytes()).unwrap();
     bytes[offset..][..8].copy_from_slice(&(-9999_f64).to_be_bytes());
     let data = read(&Reader::new(), &[("grid.nc", bytes)]).unwrap();
-    assert!(values(&data)[0] == -1.0 && data.notes()[0].contains("1 marks"));
+    assert!(values(&data)[0] == -1.0 && data.notes()[0].contains("1 values of -9999"));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use std::io::Write;
 
 use isoclime::prelude::*;
-use isoclime_io::{Dataset, DateOrder, DecimalMark, Duplicates, IoError, Reader, Step};
+use isoclime_io::{DateOrder, DecimalMark, Duplicates, Reader, Step};
 use isoclime_tests::{Draws, assert_near, seeded};
 use proptest::prelude::*;
 
-use crate::{assert_refused, read, values};
+use crate::{assert_refused, read, text, values};
 
 const IDS: [&str; 3] = ["007", "Año", "B228"];
 const MONTHS: usize = 36;
@@ -26,7 +26,7 @@ fn date(month: usize) -> String {
     format!("{}-{:02}", 1990 + month / 12, month % 12 + 1)
 }
 
-fn layouts() -> [Rows; 5] {
+fn layouts() -> [Rows; 6] {
     let header = |names: &str| vec![names.split(' ').map(String::from).collect::<Vec<_>>()];
     let each = || (0..3).flat_map(|series| (0..MONTHS).map(move |month| (series, month)));
     let row = |start: Vec<String>, cells: &mut dyn Iterator<Item = String>| {
@@ -68,6 +68,17 @@ fn layouts() -> [Rows; 5] {
                         vec![IDS[s].into(), date(m)[..4].into()],
                         &mut (m..m + 12).map(|m| cell(s, m)),
                     )
+                })
+                .collect(),
+        ]
+        .concat(),
+        [
+            header("Area Months Y1990 Y1991 Y1992"),
+            each()
+                .filter(|&(_, m)| m < 12)
+                .map(|(s, m)| {
+                    let years = &mut (m..MONTHS).step_by(12).map(|m| cell(s, m));
+                    row(vec![IDS[s].into(), (m + 1).to_string()], years)
                 })
                 .collect(),
         ]
@@ -127,10 +138,6 @@ fn saved(rows: &Rows) -> Vec<(&'static str, Vec<u8>)> {
         ("plain", plain.into_bytes()),
     ];
     texts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(encoded).collect()
-}
-
-fn text(reader: &Reader, text: &str) -> Result<Dataset, IoError> {
-    read(reader, &[("table.csv", text)])
 }
 
 #[test]
@@ -360,7 +367,7 @@ proptest! {
     #[test]
     fn no_damage_makes_a_table_panic(seed: u64) {
         let mut draws = Draws::new(seed);
-        let ways = saved(&layouts()[draws.below(5)]);
+        let ways = saved(&layouts()[draws.below(6)]);
         let mut bytes = ways[draws.below(ways.len())].1.clone();
         for _ in 0..1 + draws.below(6) {
             let at = draws.below(bytes.len());
@@ -385,7 +392,7 @@ fn precipitation_is_an_amount_and_adds_up_to_a_year_only_where_that_is_known() {
         ("prcp", "m", &months, false, true, None),
         ("prcp", "mm", &days, false, true, None),
         ("prcp", "mm/day", &months, false, true, Some(365.25)),
-        ("prcp", "mm/day", &months, true, true, Some(365.25)),
+        ("prcp", "mm/day", &months, true, true, Some(12.0)),
         ("prcp", "mm/day", &days, true, true, Some(12.0)),
         ("sunshine", "h", &months, true, true, Some(12.0)),
         ("precip_departure", "mm", &months, false, false, None),

@@ -7,9 +7,13 @@ use crate::console::Console;
 use crate::input::SeriesArgs;
 
 const LISTED: usize = 12;
+const DESCRIBED: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Print every value as it was read, as CSV
+    #[arg(long)]
+    values: bool,
     #[command(flatten)]
     input: SeriesArgs,
 }
@@ -81,8 +85,8 @@ impl Census {
             "{used} with values ({complete} complete, {placed} with coordinates), {empty} empty"
         );
         let step = match axis.period() {
+            _ if axis.months().is_some() => "month".to_owned(),
             1 => "year".to_owned(),
-            12 => "month".to_owned(),
             360 | 365 => "day".to_owned(),
             period => format!("1/{period} year"),
         };
@@ -129,8 +133,18 @@ impl Census {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let data = args.input.read(console)?;
+    if args.values {
+        return console.print_with(|out| isoclime_io::write_values_csv(&data, out));
+    }
     let census = Census::of(&data)?;
     let mut text = census.facts(&data).map(|(name, fact)| format!("{name:10} {fact}\n")).concat();
+    let descriptions = data.descriptions();
+    for description in descriptions.iter().take(DESCRIBED) {
+        text += &format!("\n{description}");
+    }
+    if descriptions.len() > DESCRIBED {
+        text += &format!("and {} more\n", descriptions.len() - DESCRIBED);
+    }
     text += &format!("\n{}", census.table(&data));
     if census.used > LISTED {
         text += &format!("and {} more\n", census.used - LISTED);

@@ -26,11 +26,24 @@ pub struct TextArgs {
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// A mark for a trace of rain, to be read as 0; may be repeated
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    trace: Vec<String>,
+    /// The number of lines to pass over at the top
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip: usize,
+    /// The names of the columns, in place of any header; 1..12 stands for those numbers
+    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+    names: Vec<String>,
 }
 
 impl TextArgs {
     fn reader(&self) -> Reader {
-        let mut reader = Reader::new().missing(&self.missing);
+        let mut reader = Reader::new()
+            .missing(&self.missing)
+            .traces(&self.trace)
+            .skip(self.skip)
+            .names(&self.names);
         if let Some(mark) = self.decimal {
             reader = reader.decimal(mark);
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use isoclime_io::{Dataset, DateOrder, Duplicates, Reader, Step};
+use isoclime_io::{Dataset, DateOrder, Duplicates, Reader, Stamps, Step};
 
 use super::{TextArgs, assignment, one_of};
 use crate::console::Console;
@@ -35,6 +35,12 @@ pub struct SeriesArgs {
     /// Which of two values for one date to keep
     #[arg(long, value_name = "WHICH", value_parser = one_of(&[("first", Duplicates::First), ("last", Duplicates::Last), ("mean", Duplicates::Mean)]))]
     duplicates: Option<Duplicates>,
+    /// Whether a date lies within its step, at its end, or on the evening before it
+    #[arg(long, value_name = "WHERE", value_parser = one_of(&[("within", Stamps::Within), ("after", Stamps::After), ("before", Stamps::Before)]))]
+    stamps: Option<Stamps>,
+    /// The unit of a variable, in place of any in the file; may be repeated
+    #[arg(long, value_name = "VAR=UNIT", value_parser = unit)]
+    unit: Vec<(String, String)>,
     /// Where a large grid's temporary file goes [default: the system's]
     #[arg(long, value_name = "DIR")]
     temp_dir: Option<PathBuf>,
@@ -43,12 +49,20 @@ pub struct SeriesArgs {
     /// How to read 03/04/2005 where no day above 12 shows it
     #[arg(long, value_name = "ORDER", value_parser = one_of(&[("day-first", DateOrder::DayFirst), ("month-first", DateOrder::MonthFirst)]))]
     dates: Option<DateOrder>,
-    /// The column that names the series, if it is not found
-    #[arg(long, value_name = "NAME")]
+    /// What to call the one variable of a table
+    #[arg(long, value_name = "NAME", conflicts_with = "var")]
+    name: Option<String>,
+    /// The column that names the series, or several that do together, if it is not found
+    #[arg(long, value_name = "NAME,..")]
     id_column: Option<String>,
     /// The column of dates, if it is not found
     #[arg(long, value_name = "NAME")]
     time_column: Option<String>,
+}
+
+fn unit(text: &str) -> Result<(String, String), String> {
+    let (name, unit) = text.split_once('=').ok_or_else(|| format!("write VAR=UNIT, not {text}"))?;
+    Ok((name.trim().to_owned(), unit.trim().to_owned()))
 }
 
 impl SeriesArgs {
@@ -77,6 +91,15 @@ impl SeriesArgs {
         }
         if let Some(name) = &self.time_column {
             reader = reader.time_column(name);
+        }
+        if let Some(stamps) = self.stamps {
+            reader = reader.stamps(stamps);
+        }
+        if let Some(name) = &self.name {
+            reader = reader.name(name);
+        }
+        for (name, unit) in &self.unit {
+            reader = reader.unit(name, unit);
         }
         for (name, value) in &self.level {
             reader = reader.level(name, *value);

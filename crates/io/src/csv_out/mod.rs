@@ -2,11 +2,13 @@
 
 mod comparison;
 mod ssa;
+mod values;
 mod writer;
 mod zones;
 
 pub use comparison::{allocation_csv, comparison_csv};
 pub use ssa::{components_csv, eigentriples_csv, forecast_csv};
+pub use values::write_values_csv;
 pub use writer::CsvWriter;
 pub(crate) use zones::require_same_series;
 #[cfg(feature = "tables")]

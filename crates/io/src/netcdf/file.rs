@@ -5,23 +5,26 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hdf5_reader::{FileStorage, Hdf5File};
-use netcdf_reader::masked::MaskParams;
-use netcdf_reader::unpack::{SignParams, UnpackParams};
+use netcdf_reader::unpack::SignParams;
 use netcdf_reader::{
-    NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcSliceInfo, NcSliceInfoElem, NcType,
-    NcVariable,
+    NcDimension, NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcSliceInfo, NcSliceInfoElem,
+    NcType, NcVariable,
 };
 
+use super::filters::{self, MOST_CHUNK_BYTES};
+use super::unpacking::{default_fill, unpack};
 use crate::error::{IoError, Result, content};
+use crate::grid_frame::{Attributes, Value};
 
 /// The most values in a coordinate variable, and so the most cells or time steps.
 pub(super) const MOST_COORDINATES: u64 = 20_000_000;
-const MOST_CHUNK_BYTES: usize = 1 << 30;
 
+#[derive(Clone)]
 pub(super) struct File<'a> {
     pub(super) path: &'a Path,
-    file: NcFile,
-    pub(super) variables: Vec<NcVariable>,
+    file: Arc<NcFile>,
+    pub(super) variables: Arc<[NcVariable]>,
+    pub(super) dimensions: Arc<[NcDimension]>,
 }
 
 pub(super) fn text(variable: &NcVariable, attribute: &str) -> String {
@@ -29,18 +32,15 @@ pub(super) fn text(variable: &NcVariable, attribute: &str) -> String {
     text.unwrap_or_default().trim_matches(['\0', ' ']).to_owned()
 }
 
-/// What the format writes where nothing was written. Bytes have no such value to spare.
-fn default_fill(dtype: &NcType) -> Option<f64> {
-    Some(match dtype {
-        NcType::Short => -32_767.0,
-        NcType::UShort => 65_535.0,
-        NcType::Int => -2_147_483_647.0,
-        NcType::UInt => 4_294_967_295.0,
-        NcType::Int64 => i64::MIN as f64,
-        NcType::UInt64 => u64::MAX as f64,
-        NcType::Float | NcType::Double => 9.969_209_968_386_869e36,
-        _ => return None,
-    })
+/// Those of text and of numbers, without the format's own.
+pub(super) fn attributes(variable: &NcVariable) -> Attributes {
+    let own = variable.attributes.iter().filter(|attribute| !attribute.name.starts_with('_'));
+    let copied = own.filter_map(|attribute| {
+        let text =
+            attribute.value.as_string().map(|_| Value::Text(text(variable, &attribute.name)));
+        Some((attribute.name.clone(), text.or(attribute.value.as_f64_vec().map(Value::Numbers))?))
+    });
+    copied.collect()
 }
 
 pub(super) fn is_numeric(variable: &NcVariable) -> bool {
@@ -57,19 +57,28 @@ fn damaged(path: &Path, error: impl std::fmt::Display) -> IoError {
 
 impl<'a> File<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self> {
-        // Reading, unlike mapping, keeps a large file out of the process's memory.
-        let storage = Arc::new(FileStorage::open(path).map_err(|error| damaged(path, error))?);
-        let (metadata_mode, max_chunk_bytes) = (NcMetadataMode::Lossy, MOST_CHUNK_BYTES);
-        let options = NcOpenOptions {
-            metadata_mode,
-            max_chunk_bytes,
+        let options = || NcOpenOptions {
+            metadata_mode: NcMetadataMode::Lossy,
+            max_chunk_bytes: MOST_CHUNK_BYTES,
             chunk_cache_bytes: 1 << 20,
+            filter_registry: Some(filters::registry()),
             ..Default::default()
         };
-        let file = NcFile::from_storage_with_options(storage, options)
+        // Reading, unlike mapping, keeps a large file out of the process's memory. But only by
+        // mapping does the library open a classic file whose header is over 64 KiB.
+        let storage = Arc::new(FileStorage::open(path).map_err(|error| damaged(path, error))?);
+        let file = NcFile::from_storage_with_options(storage, options())
+            .or_else(|_| NcFile::open_with_options(path, options()))
             .map_err(|error| damaged(path, error))?;
-        let variables = file.variables().map_err(|error| damaged(path, error))?.to_vec();
-        Ok(Self { path, file, variables })
+        let variables = file.variables().map_err(|error| damaged(path, error))?.into();
+        let dimensions = file.dimensions().map_err(|error| damaged(path, error))?.into();
+        Ok(Self { path, file: Arc::new(file), variables, dimensions })
+    }
+
+    /// This file if it is the one at `path`, and otherwise that one. Holding all of them open
+    /// would pass the system's limit.
+    pub(super) fn or_open(&self, path: &'a Path) -> Result<Self> {
+        if path == self.path { Ok(self.clone()) } else { Self::open(path) }
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<&NcVariable> {
@@ -98,28 +107,35 @@ impl<'a> File<'a> {
             .collect()
     }
 
-    fn require_small(&self, variable: &NcVariable) -> Result<()> {
-        match variable.num_elements() {
-            Ok(..=MOST_COORDINATES) => Ok(()),
-            _ => Err(content(
-                self.place(variable),
-                format!("it declares more values than the limit of {MOST_COORDINATES}"),
-            )),
+    fn require_small(&self, variable: &NcVariable, count: Option<u64>) -> Result<()> {
+        if count.is_some_and(|count| count <= MOST_COORDINATES) {
+            return Ok(());
         }
+        let problem = format!("it declares more values than the limit of {MOST_COORDINATES}");
+        Err(content(self.place(variable), problem))
     }
 
     /// All of a small variable.
     pub(super) fn numbers(&self, variable: &NcVariable) -> Result<Vec<f64>> {
-        self.require_small(variable)?;
-        self.slab(
-            variable,
-            &variable.shape().iter().map(|&size| 0..size as usize).collect::<Vec<_>>(),
-        )
+        self.part(variable, |dimension| 0..dimension.size as usize)
+    }
+
+    /// A small part of a variable, by what is wanted of each dimension.
+    pub(super) fn part(
+        &self,
+        variable: &NcVariable,
+        wanted: impl Fn(&NcDimension) -> Range<usize>,
+    ) -> Result<Vec<f64>> {
+        let ranges: Vec<Range<usize>> = variable.dimensions.iter().map(wanted).collect();
+        let count =
+            ranges.iter().try_fold(1_u64, |count, range| count.checked_mul(range.len() as u64));
+        self.require_small(variable, count)?;
+        self.slab(variable, &ranges)
     }
 
     /// A small variable of text or numbers, as text.
     pub(super) fn labels(&self, variable: &NcVariable) -> Result<Vec<String>> {
-        self.require_small(variable)?;
+        self.require_small(variable, variable.num_elements().ok())?;
         if is_numeric(variable) {
             return Ok(self.numbers(variable)?.iter().map(f64::to_string).collect());
         }
@@ -142,8 +158,9 @@ impl<'a> File<'a> {
             .file
             .read_variable_slice_as_f64(&variable.name, &selection)
             .map_err(|error| damaged(self.path, error))?;
-        let sign = SignParams::from_variable(variable);
-        sign.inspect(|sign| sign.apply(&mut array));
+        if let Some(sign) = SignParams::from_variable(variable) {
+            sign.apply(&mut array);
+        }
         let (mut values, _) = array.into_raw_vec_and_offset();
         if values.len() != ranges.iter().map(Range::len).product::<usize>() {
             return Err(damaged(
@@ -152,33 +169,7 @@ impl<'a> File<'a> {
             ));
         }
 
-        let mask = MaskParams::from_variable(variable);
-        let MaskParams { fill_value, missing_values, valid_min, valid_max } =
-            mask.unwrap_or(MaskParams {
-                fill_value: None,
-                missing_values: Vec::new(),
-                valid_min: None,
-                valid_max: None,
-            });
-        for mark in missing_values.into_iter().filter(|&mark| Some(mark) != fill_value) {
-            values
-                .iter_mut()
-                .for_each(|value| *value = if *value == mark { f64::NAN } else { *value });
-        }
-        let fill = fill_value
-            .or(default_fill(&variable.dtype).filter(|_| sign.is_none()))
-            .unwrap_or(f64::NAN);
-        let (least, most) =
-            (valid_min.unwrap_or(f64::NEG_INFINITY), valid_max.unwrap_or(f64::INFINITY));
-        let (scale, offset) = UnpackParams::from_variable(variable)
-            .map_or((1.0, 0.0), |pack| (pack.scale_factor, pack.add_offset));
-        for value in &mut values {
-            *value = if (*value == fill) | (*value < least) | (*value > most) {
-                f64::NAN
-            } else {
-                *value * scale + offset
-            };
-        }
+        unpack(variable, &mut values);
         Ok(values)
     }
 }

@@ -2,28 +2,52 @@
 
 use std::path::Path;
 
+use isoclime::features::Variable;
 use netcdf_reader::NcVariable;
 
+use super::alignment::Order;
+use super::file::text;
 use super::layout::Layout;
-use crate::binning::{Binning, Cadence, Duplicates, duplicate_error};
-use crate::calendar::{Calendar, Moment};
-use crate::error::Result;
+use super::time::{Bounds, Times, cadence_of};
+use crate::binning::Duplicates;
+use crate::cadence::Cadence;
+use crate::calendar::Moment;
+use crate::combining::Combining;
+use crate::error::{IoError, Result, ambiguous};
+use crate::joining::{require_one_step, require_one_unit};
+use crate::reader::Reader;
+use crate::stamps::Stamps;
 
 /// A variable in one file.
 pub(super) struct Part<'a> {
     pub(super) path: &'a Path,
+    pub(super) file: String,
     pub(super) variable: NcVariable,
     pub(super) layout: Layout,
     pub(super) chunks: Vec<usize>,
-    pub(super) calendar: Calendar,
-    pub(super) moments: Vec<Moment>,
+    pub(super) times: Times,
+    /// Where its rows and columns are, if not as in the first file.
+    pub(super) order: Option<Order>,
 }
 
-/// One map in a file, and where it goes.
+impl Part<'_> {
+    pub(super) fn measured(&self) -> Variable {
+        Variable::new(&self.variable.name).with_unit(text(&self.variable, "units"))
+    }
+}
+
+/// One map in a file.
 #[derive(Clone, Copy)]
-pub(super) struct Map {
+pub(super) struct Step {
+    pub(super) moment: Moment,
     pub(super) part: usize,
     pub(super) index: usize,
+}
+
+/// A step, and where it goes.
+#[derive(Clone, Copy)]
+pub(super) struct Map {
+    pub(super) step: Step,
     pub(super) bin: i64,
     /// Below 1 where it shares its date with others.
     pub(super) share: f64,
@@ -32,48 +56,100 @@ pub(super) struct Map {
 pub(super) struct Record<'a> {
     pub(super) parts: Vec<Part<'a>>,
     pub(super) cadence: Cadence,
-    /// Moment, part and index, in order of time.
-    steps: Vec<(Moment, usize, usize)>,
+    /// In order of time, and then of the files.
+    steps: Vec<Step>,
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(parts: Vec<Part<'a>>) -> Self {
-        let of_part = |(p, part): (usize, &Part<'_>)| {
-            part.moments
-                .iter()
-                .enumerate()
-                .map(|(index, &moment)| (moment, p, index))
-                .collect::<Vec<_>>()
+    pub(super) fn new(
+        reader: &Reader,
+        mut parts: Vec<Part<'a>>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        for part in &parts[1..] {
+            require_one_unit(&parts[0].measured(), &parts[0].file, &part.measured(), &part.file)?;
+        }
+        notes.extend(move_stamps(reader, &mut parts)?);
+        let mut steps = Vec::new();
+        for (part, Part { file, times, .. }) in parts.iter().enumerate() {
+            steps.extend(times.whole.clone().map(|index| Step {
+                moment: times.moments[index],
+                part,
+                index,
+            }));
+            for (index, moment) in times.moments.iter().enumerate() {
+                if !times.whole.contains(&index) {
+                    notes.push(format!("{file}: the step at {moment} covers only part of a season or year, and was left out"));
+                }
+            }
+        }
+
+        let own: Vec<(&str, Cadence)> = parts
+            .iter()
+            .filter_map(|part| Some((part.file.as_str(), part.times.cadence()?)))
+            .collect();
+        require_one_step(own.iter().copied())?;
+        let moments: Vec<Moment> = steps.iter().map(|step| step.moment).collect();
+        let pooled = || cadence_of(parts[0].times.calendar, &moments);
+        let cadence = match own.first() {
+            Some(&(_, own)) if own >= Cadence::DAILY => own,
+            // A file of one day cannot show how its hours come back.
+            Some(&(_, own)) => pooled().map_or(own, |pooled| pooled.max(own)),
+            None => pooled().unwrap_or(Cadence::MONTHLY),
         };
-        let mut steps: Vec<_> = parts.iter().enumerate().flat_map(of_part).collect();
-        steps.sort_unstable();
-        let cadence = Cadence::of(parts[0].calendar, steps.iter().map(|step| step.0))
-            .unwrap_or(Cadence::Months(1));
-        steps.sort_by_key(|&(moment, part, index)| (cadence.date_of(moment), part, index));
-        Self { parts, cadence, steps }
+        steps.sort_by_key(|step| (cadence.date_of(step.moment), step.part, step.index));
+        Ok(Self { parts, cadence, steps })
     }
 
-    pub(super) fn maps(&self, binning: Binning, duplicates: Duplicates) -> Result<Vec<Map>> {
-        let place = |&(_, part, index): &(Moment, usize, usize)| {
-            format!("{}, time step {index}", self.parts[part].path.display())
-        };
+    pub(super) fn maps(&self, how: &Combining, duplicates: Duplicates) -> Result<Vec<Map>> {
+        let date_of = |step: &Step| self.cadence.date_of(step.moment);
         let mut maps = Vec::with_capacity(self.steps.len());
-        for same in
-            self.steps.chunk_by(|a, b| self.cadence.date_of(a.0) == self.cadence.date_of(b.0))
-        {
+        for same in self.steps.chunk_by(|a, b| date_of(a) == date_of(b)) {
             let kept = match duplicates {
-                Duplicates::Refuse if same.len() > 1 => {
-                    return Err(duplicate_error(place(&same[1]), same[1].0, place(&same[0])));
-                }
+                Duplicates::Refuse if same.len() > 1 => return Err(self.repeated(same[0], same[1])),
                 Duplicates::Refuse | Duplicates::First => &same[..1],
                 Duplicates::Last => &same[same.len() - 1..],
                 Duplicates::Mean => same,
             };
             let share = (kept.len() as f64).recip();
-            maps.extend(kept.iter().filter_map(|&(moment, part, index)| {
-                Some(Map { part, index, bin: binning.bin(moment)?, share })
-            }));
+            maps.extend(
+                kept.iter().filter_map(|&step| {
+                    Some(Map { step, bin: how.binning.bin(step.moment)?, share })
+                }),
+            );
         }
         Ok(maps)
     }
+
+    fn repeated(&self, first: Step, second: Step) -> IoError {
+        let place =
+            |step: Step| format!("{}, time step {}", self.parts[step.part].file, step.index);
+        let remedy = if first.part == second.part {
+            "choose with --duplicates first or last"
+        } else {
+            "if these are different runs or scenarios, give one at a time; if they are parts of one record that overlap, choose with --duplicates first or last"
+        };
+        let problem =
+            format!("a second value for {}, after that at {}", second.moment, place(first));
+        ambiguous(place(second), problem, remedy)
+    }
+}
+
+/// Moves each date that has no bounds into the step that it stands for.
+fn move_stamps(reader: &Reader, parts: &mut [Part<'_>]) -> Result<Option<String>> {
+    let mut unbounded: Vec<&mut Part<'_>> =
+        parts.iter_mut().filter(|part| part.times.bounds != Bounds::Used).collect();
+    let Some(first) = unbounded.first() else { return Ok(None) };
+    let calendar = first.times.calendar;
+    let place = first.file.clone();
+    let moments: Vec<Moment> =
+        unbounded.iter().flat_map(|part| &part.times.moments).copied().collect();
+    let stamps = match reader.stamps {
+        Some(stamps) => stamps,
+        None => Stamps::of(calendar, &moments, first.times.bounds == Bounds::Lost, &place)?,
+    };
+    for moment in unbounded.iter_mut().flat_map(|part| &mut part.times.moments) {
+        *moment = stamps.apply(calendar, *moment);
+    }
+    Ok(stamps.note(&place).filter(|_| reader.stamps.is_none()))
 }

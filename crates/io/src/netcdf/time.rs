@@ -1,170 +1,161 @@
-//! CF time coordinates.
+//! The dates of a variable's steps in one file.
 
-use netcdf_reader::NcVariable;
+use std::ops::Range;
 
-use super::file::{File, text};
+use netcdf_reader::{NcType, NcVariable};
+
+use super::file::{File, is_numeric, text};
+use super::layout::Layout;
+use super::roles::{time_of, valid_time_of};
+use super::time_units::Units;
+use crate::cadence::Cadence;
 use crate::calendar::{Calendar, DAY, Moment};
+use crate::dates::{self, Date};
 use crate::error::{Result, content, quoted};
-use crate::table::parse_time_of_day;
-
-/// Dates are kept within this many years of year 0.
-const FARTHEST_YEAR: f64 = 1e7;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Units {
-    Seconds(f64, Moment),
-    Months(f64, Moment),
-    /// The value spells the date, as `19310115.5`.
-    Digits,
+pub(super) enum Bounds {
+    Used,
+    /// The file cites some, and does not hold them.
+    Lost,
+    None,
 }
 
-fn parse_units(units: &str, calendar: Calendar) -> Option<Units> {
-    let units = units.to_lowercase();
-    let Some((unit, origin)) = units.split_once(" since ") else {
-        return match units.trim() {
-            "day as %y%m%d.%f" => Some(Units::Digits),
-            "year" | "years" | "years ad" | "year as %y.%f" => {
-                Some(Units::Months(12.0, Moment::new(0, 1, 1)))
+pub(super) struct Times {
+    pub(super) calendar: Calendar,
+    pub(super) moments: Vec<Moment>,
+    pub(super) bounds: Bounds,
+    /// All the steps, but for a first or last one that covers only part of a season or year.
+    pub(super) whole: Range<usize>,
+    pub(super) description: String,
+}
+
+impl Times {
+    pub(super) fn of(file: &File<'_>, variable: &NcVariable, layout: &Layout) -> Result<Self> {
+        let (stamps, _) = time_of(file, variable).expect("a layout has its time");
+        let time = valid_time_of(file, variable, stamps).unwrap_or(stamps);
+        let name = text(time, "calendar");
+        let calendar = Calendar::from_name(&name).ok_or_else(|| {
+            let problem = format!("the calendar {} is not one of the CF calendars", quoted(&name));
+            content(file.place(time), problem)
+        })?;
+        let units = text(time, "units");
+        let description = [time.name.as_str(), &units, &name].join(", ");
+        let description = description.replace(", , ", ", ").trim_end_matches([',', ' ']).to_owned();
+
+        let parsed = Units::parse(if units.is_empty() { &time.name } else { &units }, calendar);
+        let Some(parsed) = parsed.filter(|_| is_numeric(time)) else {
+            let moments = spelt_out(file, time)?;
+            let whole = whole_steps(calendar, &moments, None);
+            return Ok(Self { calendar, moments, bounds: Bounds::None, whole, description });
+        };
+        let values = file.part(time, |dimension| layout.time_or_level(variable, dimension))?;
+        let is_single = time.dtype == NcType::Float;
+        let decode = |value: f64| {
+            let precision = if is_single { value.abs() * f64::from(f32::EPSILON) } else { 0.0 };
+            parsed.decode(calendar, value, precision)
+        };
+        let mut moments = Vec::with_capacity(values.len());
+        for (step, &value) in values.iter().enumerate() {
+            let problem = || format!("step {step} is {value}, which is no date");
+            moments.push(decode(value).ok_or_else(|| content(file.place(time), problem()))?);
+        }
+
+        let cited = text(time, "bounds");
+        let edges = match file.variable(&cited) {
+            Some(bounds)
+                if bounds.num_elements().is_ok_and(|len| len == 2 * values.len() as u64) =>
+            {
+                edges_around(&values, &file.numbers(bounds)?, |value| {
+                    decode(value).map(|moment| calendar.seconds(moment))
+                })
             }
             _ => None,
         };
+        // Some models stamp a month with the first instant of the next.
+        for (moment, &[start, end]) in moments.iter_mut().zip(edges.iter().flatten()) {
+            if [start, end].contains(&calendar.seconds(*moment)) {
+                *moment = calendar.moment(start.midpoint(end));
+            }
+        }
+        let bounds = match &edges {
+            Some(_) => Bounds::Used,
+            None if cited.is_empty() => Bounds::None,
+            None => Bounds::Lost,
+        };
+        let whole = whole_steps(calendar, &moments, edges.as_deref());
+        let description = description + if edges.is_some() { ", with bounds" } else { "" };
+        Ok(Self { calendar, moments, bounds, whole, description })
+    }
+
+    /// That of this file alone, if it has enough steps to show one.
+    pub(super) fn cadence(&self) -> Option<Cadence> {
+        let moments = &self.moments[self.whole.clone()];
+        cadence_of(self.calendar, moments).filter(|_| moments.len() > 2)
+    }
+}
+
+/// From moments in any order.
+pub(super) fn cadence_of(calendar: Calendar, moments: &[Moment]) -> Option<Cadence> {
+    let mut sorted = moments.to_vec();
+    sorted.sort_unstable();
+    sorted.dedup();
+    Cadence::of(calendar, &sorted)
+}
+
+/// The start and end of each step in seconds. `None` if the bounds do not hold their times, and so
+/// were left behind when the units changed.
+fn edges_around(
+    values: &[f64],
+    bounds: &[f64],
+    seconds: impl Fn(f64) -> Option<i64>,
+) -> Option<Vec<[i64; 2]>> {
+    let edges = |(&[a, b], value): (&[f64; 2], &f64)| {
+        let span = a.min(b)..=a.max(b);
+        span.contains(value).then_some([seconds(*span.start())?, seconds(*span.end())?])
     };
-    let (date, clock) = origin.trim().split_once([' ', 't']).unwrap_or((origin.trim(), ""));
-    let (sign, date) = date.strip_prefix('-').map_or((1, date), |rest| (-1, rest));
-    let mut fields = date.trim_end_matches('z').split('-').map(str::parse::<u32>);
-    let year =
-        i32::try_from(fields.next()?.ok()?).ok().filter(|&year| f64::from(year) < FARTHEST_YEAR)?;
-    let mut next = || u8::try_from(fields.next().unwrap_or(Ok(1)).ok()?).ok();
-    let origin =
-        Moment { second: parse_time_of_day(clock)?, ..Moment::new(sign * year, next()?, next()?) };
-    calendar.has(origin).then_some(())?;
-    Some(match unit.trim().trim_end_matches('s') {
-        "nanosecond" => Units::Seconds(1e-9, origin),
-        "microsecond" => Units::Seconds(1e-6, origin),
-        "millisecond" => Units::Seconds(1e-3, origin),
-        "second" | "sec" | "" => Units::Seconds(1.0, origin),
-        "minute" | "min" => Units::Seconds(60.0, origin),
-        "hour" | "hr" | "h" => Units::Seconds(3600.0, origin),
-        "day" | "d" => Units::Seconds(DAY as f64, origin),
-        "week" => Units::Seconds(7.0 * DAY as f64, origin),
-        "common_year" => Units::Seconds(365.0 * DAY as f64, origin),
-        // Writers mean calendar months and years, whatever the standard says of their length.
-        "month" => Units::Months(1.0, origin),
-        "year" | "yr" => Units::Months(12.0, origin),
-        _ => return None,
+    bounds.as_chunks().0.iter().zip(values).map(edges).collect()
+}
+
+/// Dates that are written out, as WRF's `Times` are, or `19910101` without units.
+fn spelt_out(file: &File<'_>, time: &NcVariable) -> Result<Vec<Moment>> {
+    let read = |label: &String| match dates::parse(&label.replace('_', " ")) {
+        Some(Date::Sure(moment)) => Some(moment),
+        _ => None,
+    };
+    let units = text(time, "units");
+    let has_no_units = ["", "1"].contains(&units.as_str()) || !is_numeric(time);
+    let labels = if has_no_units { Some(file.labels(time)?) } else { None };
+    let steps = time.dimensions.first().map_or(1, |dimension| dimension.size as usize);
+    let moments: Option<Vec<Moment>> = labels.and_then(|labels| labels.iter().map(read).collect());
+    // A count of hours may pass through numbers that look like years.
+    let is_count = |moments: &[Moment]| moments.last().is_some_and(|last| last.year > 3000);
+    moments.filter(|moments| moments.len() == steps && !is_count(moments)).ok_or_else(|| {
+        let problem =
+            format!("its units are {}, and must be like \"days since 1950-01-01\"", quoted(&units));
+        content(file.place(time), problem)
     })
 }
 
-fn decode(units: Units, calendar: Calendar, value: f64) -> Option<Moment> {
-    let within = |count: f64, per_year: f64| {
-        (count.abs() < FARTHEST_YEAR * per_year).then_some(count as i64)
+/// A mean over seasons or years may start or end with a part of one, which is shorter than the
+/// others, or out of step with them.
+fn whole_steps(calendar: Calendar, moments: &[Moment], edges: Option<&[[i64; 2]]>) -> Range<usize> {
+    let len = moments.len();
+    let inner = moments.get(1..len.saturating_sub(1)).filter(|inner| inner.len() > 2);
+    let Some(Cadence::Months(months @ 2..)) = inner.and_then(|inner| cadence_of(calendar, inner))
+    else {
+        return 0..len;
     };
-    match units {
-        Units::Seconds(unit, origin) => {
-            Some(calendar.moment(calendar.seconds(origin) + within((value * unit).round(), 3.2e7)?))
+    let is_partial = |end: usize, beside: usize| match edges {
+        Some(edges) => {
+            let length = |step: usize| edges[step][1] - edges[step][0];
+            length(end) < length(beside) - 20 * DAY
         }
-        Units::Months(unit, origin) => {
-            Some(Moment::of_months(origin.months() + within((value * unit + 0.01).floor(), 12.0)?))
+        None => {
+            let is_in_step =
+                |step: usize| (moments[step].months() - moments[beside].months()) % months == 0;
+            (1..len - 1).all(is_in_step) && !is_in_step(end)
         }
-        Units::Digits => {
-            let digits = within(value.floor(), 1e4)?;
-            let day = Moment::new(
-                (digits / 10_000) as i32,
-                (digits / 100 % 100) as u8,
-                (digits % 100).max(1) as u8,
-            );
-            calendar
-                .has(day)
-                .then_some(Moment { second: (value.fract() * DAY as f64).round() as i32, ..day })
-        }
-    }
-}
-
-pub(super) fn is_time(variable: &NcVariable) -> bool {
-    let named = ["time", "year"].contains(&variable.name.to_lowercase().as_str());
-    named
-        || text(variable, "axis") == "T"
-        || text(variable, "units").to_lowercase().contains(" since ")
-}
-
-/// The calendar, and the moment of each step: the middle of its bounds if it has any, because some
-/// models stamp a month with the first instant of the next.
-pub(super) fn moments(file: &File<'_>, time: &NcVariable) -> Result<(Calendar, Vec<Moment>)> {
-    let (name, units) = (text(time, "calendar"), text(time, "units"));
-    let calendar =
-        if name.is_empty() { Some(Calendar::Standard) } else { Calendar::from_name(&name) };
-    let calendar = calendar.ok_or_else(|| {
-        content(
-            file.place(time),
-            format!("the calendar {} is not one of the CF calendars", quoted(&name)),
-        )
-    })?;
-    let parsed = parse_units(if units.is_empty() { &time.name } else { &units }, calendar);
-    let parsed = parsed.ok_or_else(|| {
-        content(
-            file.place(time),
-            format!("its units are {}, and must be like \"days since 1950-01-01\"", quoted(&units)),
-        )
-    })?;
-
-    let mut values = file.numbers(time)?;
-    if let Some(bounds) = file
-        .variable(&text(time, "bounds"))
-        .filter(|bounds| bounds.shape() == [values.len() as u64, 2] && parsed != Units::Digits)
-    {
-        let bounds = file.numbers(bounds)?;
-        let pairs = bounds.as_chunks::<2>().0;
-        // Bounds that do not hold their times were left behind when the units changed.
-        if pairs.iter().zip(&values).all(|([a, b], value)| (a.min(*b)..=a.max(*b)).contains(value))
-        {
-            values = pairs.iter().map(|[a, b]| a.midpoint(*b)).collect();
-        }
-    }
-    let decode = |(step, &value): (usize, &f64)| {
-        decode(parsed, calendar, value).ok_or_else(|| {
-            content(file.place(time), format!("step {step} is {value}, which is no date"))
-        })
     };
-    Ok((calendar, values.iter().enumerate().map(decode).collect::<Result<_>>()?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    fn date(units: &str, calendar: &str, value: f64) -> Option<String> {
-        let calendar = Calendar::from_name(calendar)?;
-        Some(decode(parse_units(units, calendar)?, calendar, value)?.to_string())
-    }
-
-    #[test]
-    fn units_as_they_are_written() {
-        for (units, calendar, value, expected) in [
-            ("hours since 1-1-1 00:00:0.0", "standard", 17_067_072.0, "1948-01-01"),
-            ("days since 1949-12-1 00:00:00", "365_day", 90.5, "1950-03-01 12:00"),
-            ("days since 1859-12-01", "360_day", 89.0, "1860-02-30"),
-            ("seconds since 1970-01-01T00:00:00Z", "gregorian", 1e9, "2001-09-09 01:46"),
-            ("Hours since 2000-01-01 06:00 +06:00", "julian", 0.0, "2000-01-01"),
-            ("months since 1960-01-01", "360_day", 13.5, "1961-02-01"),
-            ("months since 1960-01-15", "standard", -1.0, "1959-12-01"),
-            ("years since 850-01-01", "noleap", 3.0, "0853-01-01"),
-            ("day as %Y%m%d.%f", "proleptic_gregorian", 19_310_115.5, "1931-01-15 12:00"),
-        ] {
-            assert_eq!(date(units, calendar, value).as_deref(), Some(expected), "{units}");
-        }
-        assert_eq!(date("days since 2001-02-29", "standard", 0.0), None);
-        assert_eq!(date("days since 2001-01-01", "lunar", 0.0), None);
-    }
-
-    proptest! {
-        #![proptest_config(isoclime_test_support::seeded(2000))]
-
-        #[test]
-        fn any_units_and_value_give_a_real_date_or_none(units in "(days|months|s) since -?[0-9]{1,9}(-[0-9]{1,3}){0,2}[ T0-9:+.-]{0,12}", value: f64) {
-            if let Some(moment) = parse_units(&units, Calendar::Standard).and_then(|units| decode(units, Calendar::Standard, value)) {
-                prop_assert!(Calendar::Standard.has(moment));
-            }
-        }
-    }
+    usize::from(is_partial(0, 1))..len - usize::from(is_partial(len - 1, len - 2))
 }

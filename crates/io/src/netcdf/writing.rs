@@ -1,36 +1,17 @@
 //! Zones on the input's grid.
 
 use isoclime::Zones;
-use netcdf_writer::{DimensionId, NcAttrValue, NcFileBuilder, NcWriteOptions, NcWriteType};
+use isoclime::features::{Feature, Recipe, Variable};
+use netcdf_writer::NcAttrValue;
 
-use crate::dataset::Dataset;
+use super::grid_file::{GridFile, chars};
+use crate::dataset::{Dataset, by_variable};
 use crate::error::{Result, content};
 use crate::grid_frame::GridFrame;
 
-struct Builder(NcFileBuilder);
-
-impl Builder {
-    fn add<T: NcWriteType>(
-        &mut self,
-        name: &str,
-        dimensions: &[DimensionId],
-        values: &[T],
-        attributes: Vec<(&str, NcAttrValue)>,
-    ) -> netcdf_writer::Result<()> {
-        let variable = self.0.add_variable::<T>(name, dimensions)?;
-        attributes
-            .into_iter()
-            .try_for_each(|(key, value)| self.0.add_variable_attribute(variable, key, value))?;
-        self.0.write_variable(variable, values)
-    }
-}
-
-fn chars(text: &str) -> NcAttrValue {
-    NcAttrValue::Chars(text.to_owned())
-}
-
-/// The bytes of a NetCDF file with each cell's `zone`, counted from 1, and its `confidence` if that
-/// was measured. `None` if the data is not a grid.
+/// The bytes of a CF file on the input's grid, with its projection. It has each cell's `zone`,
+/// counted from 1, its features, its `trend` and that of its zone, and its `confidence` if that was
+/// measured. `None` if the data is not a grid.
 ///
 /// ```
 /// # use isoclime::prelude::*;
@@ -53,69 +34,61 @@ pub fn zones_netcdf(data: &Dataset, zones: &Zones) -> Result<Option<Vec<u8>>> {
 }
 
 fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Result<Vec<u8>> {
-    let mut file = Builder(NcFileBuilder::new());
-    file.0.add_attribute("Conventions", chars("CF-1.8"))?;
-    file.0.add_attribute("title", chars(&format!("Climate zones, {}", zones.features().axis())))?;
-    file.0.add_attribute("source", chars(concat!("isoclime ", env!("CARGO_PKG_VERSION"))))?;
-    let mut both = Vec::new();
-    for (dimension, size) in grid.dimensions.iter().zip(grid.shape) {
-        let id = file.0.add_dimension(&dimension.name, size as u64)?;
-        if let Some(values) = &dimension.values {
-            file.add(
-                &dimension.name,
-                &[id],
-                values,
-                dimension.attributes.iter().map(|(key, value)| (*key, chars(value))).collect(),
-            )?;
-        }
-        both.push(id);
-    }
-    let auxiliary = grid
-        .auxiliary
-        .as_ref()
-        .filter(|_| (0..data.count).any(|cell| !data.place(cell)[0].is_nan()));
-    for (axis, (name, units)) in
-        auxiliary.into_iter().flatten().zip(["degrees_east", "degrees_north"]).enumerate()
-    {
-        file.add(
-            name,
-            &both,
-            &(0..data.count).map(|cell| data.place(cell)[axis]).collect::<Vec<_>>(),
-            vec![("units", chars(units))],
-        )?;
-    }
-    let describe = |long_name: &str, fill: NcAttrValue| {
-        let located = auxiliary.map(|names| ("coordinates", chars(&names.join(" "))));
-        [("long_name", chars(long_name)), ("_FillValue", fill)].into_iter().chain(located).collect()
-    };
-    let number = |zone: Option<usize>| zone.map_or(-1, |zone| zone as i32 + 1);
-    let mut labels: Vec<i32> = zones.labels_by_series().into_iter().map(number).collect();
+    let features = zones.features();
+    let mut file = GridFile::new(data, grid, &format!("Climate zones, {}", features.axis()))?;
+    let mut labels = zones.labels_by_series();
     for placed in zones.placed() {
-        labels[placed.series] = number(Some(placed.zone));
+        labels[placed.series] = Some(placed.zone);
     }
-    file.add(
+    let numbers = 1..=zones.k() as i32;
+    let meanings: Vec<String> = numbers.clone().map(|number| format!("zone_{number}")).collect();
+    file.add_classes(
         "zone",
-        &both,
-        &labels,
-        describe("climate zone, from the lowest mean to the highest", NcAttrValue::Ints(vec![-1])),
+        labels.iter().map(|label| label.map(|zone| zone as i32 + 1)),
+        vec![
+            ("long_name", chars("climate zone, from the lowest mean to the highest")),
+            ("flag_values", NcAttrValue::Ints(numbers.collect())),
+            ("flag_meanings", chars(&meanings.join(" "))),
+        ],
     )?;
     if let Some(stability) = zones.stability() {
-        let mut confidence = vec![f64::NAN; data.count];
-        zones
-            .features()
-            .series_numbers()
-            .iter()
-            .zip(stability.confidence())
-            .for_each(|(&cell, &share)| confidence[cell] = share);
-        file.add(
-            "confidence",
-            &both,
-            &confidence,
-            describe(
-                "share of resampled records with the cell in its zone",
-                NcAttrValue::Doubles(vec![f64::NAN]),
-            ),
-        )?;
+        let meaning = "share of resampled records with the cell in its zone";
+        file.add_numbers("confidence", features.by_series(stability.confidence()), meaning, "1")?;
     }
-    Ok(file.0.to_vec(NcWriteOptions::offset64())?.1)
+
+    let variables = features.variables();
+    let is_rooted = |variable: &Variable| {
+        let roots_amounts = features.extraction().is_some_and(|own| own.root_amounts);
+        variable.amount && roots_amounts && features.recipe() == Recipe::Standard
+    };
+    let subject = |variable: &Variable| {
+        let root = if is_rooted(variable) { "the square root of " } else { "" };
+        format!("{root}{}", variable.name)
+    };
+    let trend_names = by_variable(variables, &["trend"]);
+    for (j, column) in features.columns().iter().enumerate() {
+        let values: Vec<f64> = (0..features.len()).map(|row| features.row(row)[j]).collect();
+        let Some((feature, v)) = column.feature().zip(column.variable()) else {
+            file.add_numbers(column.name(), features.by_series(&values), column.name(), "")?;
+            continue;
+        };
+        let meaning = format!("feature {} of {}", feature.name(), subject(&variables[v]));
+        file.add_numbers(column.name(), features.by_series(&values), &meaning, "")?;
+        if feature == Feature::Beta {
+            let steps = 10.0 * features.axis().period() as f64;
+            let trends: Vec<f64> = values.iter().map(|beta| steps * beta).collect();
+            let meaning = format!("change in ten years of {}, from beta", subject(&variables[v]));
+            let unit = if is_rooted(&variables[v]) { "" } else { &variables[v].unit };
+            file.add_numbers(&trend_names[v], features.by_series(&trends), &meaning, unit)?;
+        }
+    }
+
+    for (v, name) in by_variable(variables, &["zone_trend"]).iter().enumerate() {
+        let trends: Vec<f64> =
+            zones.iter().map(|zone| zone.profiles()[v].trend_per_decade()).collect();
+        let meaning = format!("change in ten years of {} in the cell's zone", variables[v].name);
+        let by_cell = labels.iter().map(|label| label.map(|zone| trends[zone]));
+        file.add_numbers(name, by_cell, &meaning, &variables[v].unit)?;
+    }
+    file.finish()
 }

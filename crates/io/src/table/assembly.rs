@@ -1,333 +1,231 @@
-//! From the records of all files to series on one axis.
+//! From the bodies of all files to series on one axis.
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::ops::Range;
 
-use isoclime::features::{SeriesSet, Sites};
+use isoclime::features::Sites;
 use rayon::prelude::*;
 
-use super::layouts::{Record, Stamp, Station, records};
-use super::names::key;
-use super::numbers::MarkFinder;
-use super::sheet::{Sheet, in_order};
-use crate::Variable;
-use crate::amounts::{Steps, mark_amount};
-use crate::binning::{Binning, Cadence, Duplicates, combine, duplicate_error};
+use super::across::Heading;
+use super::body::{Body, MOST_VALUES};
+use super::layout::several_variables;
+use super::sheet::in_order;
+use super::strands::{Series, Strand};
+use super::survey::{Survey, calendar_of, have_same_dates, require_files_agree, series_to_a_task};
+use super::timeline::Timeline;
+use super::values::Tally;
+use crate::amounts::{as_combined, is_precipitation};
+use crate::binning::Binning;
+use crate::cadence::Cadence;
 use crate::calendar::{Calendar, Moment};
+use crate::combining::Combining;
 use crate::dataset::{Dataset, Values};
-use crate::error::{Result, ambiguous, content, listing};
+use crate::error::{Result, content, listing};
+use crate::marks::Marks;
 use crate::reader::Reader;
+use crate::stamps::Stamps;
 
-/// The most values that series from tables may hold, gaps included: 4 GB.
-const MOST_VALUES: usize = 500_000_000;
-
-/// The records of one variable of one series, each with the number of its file.
-type Pieces = Vec<(usize, Record)>;
-
-/// Values in order of time, one for each date.
-struct Dated {
-    stamps: Arc<[Stamp]>,
-    values: Vec<f64>,
-    /// Dates that came more than once.
-    repeats: usize,
-}
-
-pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
-    let read = |path: &&Path| {
-        let mut sheet = Sheet::open(reader, path)?;
-        let (records, layout) = records(reader, &sheet)?;
-        sheet.cells = Default::default();
-        Ok((sheet, (records, layout)))
-    };
-    let (sheets, contents): (Vec<Sheet>, Vec<_>) =
-        in_order(paths.par_iter().map(read))?.into_iter().unzip();
-    let (place, layout, mut notes) =
-        (&sheets[0].file, contents[0].1.to_owned(), Sheet::all_notes(&sheets));
-    let records: Pieces = contents
-        .into_iter()
-        .enumerate()
-        .flat_map(|(file, (records, _))| records.into_iter().map(move |record| (file, record)))
-        .collect();
-    let mut variables = variables(reader, &records, place)?;
-    let (stations, mut series) = group(records, &variables);
-    if layout == super::layouts::BY_COLUMN && stations.len() <= 20 {
-        let names = listing(stations.iter().map(|station| &station.id));
-        notes.push(format!("the columns {names} were read as places; if they are variables, choose among them with --var"));
+pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset> {
+    let calendar = calendar_of(&bodies);
+    for body in &mut bodies {
+        move_stamps(reader, calendar, body)?;
     }
-    for (v, variable) in variables.iter().enumerate() {
-        let values = series
-            .iter_mut()
-            .skip(v)
-            .step_by(variables.len())
-            .flatten()
-            .map(|(_, record)| &mut record.values[..]);
-        notes.extend(blank_marks(values.collect(), &variable.name));
-    }
-
-    let calendar = calendar_of(&series);
-    let cadences = per_timeline(&series, |pieces| cadence_of(calendar, pieces));
-    let usual = cadences.iter().flatten().min().copied().unwrap_or(Cadence::Months(1));
-    // A series with a few scattered values looks coarse, and must not coarsen the rest.
-    let cadences: Vec<Cadence> = cadences
-        .iter()
-        .map(|cadence| cadence.unwrap_or(usual).min(usual.max(Cadence::Months(1))))
-        .collect();
-    let binning = Binning::new(
-        calendar,
-        cadences.iter().copied().max().unwrap_or(usual),
-        reader.step,
-        place,
-    )?;
-    let sort = |(pieces, &cadence): (Pieces, &Cadence)| {
-        in_time_order(pieces, cadence, reader.duplicates, &sheets)
-    };
-    let series: Vec<Dated> = series
-        .into_par_iter()
-        .zip(&cadences)
-        .map(sort)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect::<Result<_>>()?;
-
-    let ends = series
-        .iter()
-        .flat_map(|dated| {
-            [
-                dated.stamps.iter().find_map(|stamp| binning.bin(stamp.0)),
-                dated.stamps.iter().rev().find_map(|stamp| binning.bin(stamp.0)),
-            ]
-        })
-        .flatten();
-    let bins = ends.clone().min().unwrap_or(0)..ends.max().map_or(0, |last| last + 1);
-    let axis = binning.axis(bins.clone(), place)?;
-    if axis.len().saturating_mul(series.len()) > MOST_VALUES {
-        return Err(content(
-            place,
-            format!(
-                "{} series from {axis} are above the limit of {MOST_VALUES} values; is a year mistyped?",
-                series.len()
-            ),
-        ));
-    }
-    let repeats: usize = series.iter().map(|dated| dated.repeats).sum();
+    let place = &bodies[0].file;
+    let mut notes: Vec<String> = bodies.iter().flat_map(|body| body.notes.clone()).collect();
     notes.extend(
-        (repeats > 0)
-            .then(|| format!("{repeats} dates came more than once, and each was kept once")),
+        bodies.iter().map(|body| body.tally.clone()).fold(Tally::default(), Tally::merge).notes(),
     );
-    let sums: Vec<bool> = variables.iter().map(|variable| reader.is_sum(&variable.name)).collect();
-    let count = variables.len();
-    for (v, variable) in variables.iter_mut().enumerate() {
-        if let Some(&finest) = cadences.iter().skip(v).step_by(count).min() {
-            notes.extend(binning.note(finest, &variable.name, sums[v]));
-            mark_amount(
-                variable,
-                "",
-                Steps { is_sum: sums[v], were_combined: binning.changes(finest) },
-            );
-        }
-    }
-    let mut values = vec![0.0; axis.len() * series.len()];
-    values.par_chunks_mut(axis.len()).zip(series).enumerate().for_each(|(i, (out, dated))| {
-        dated.write(binning, cadences[i], sums[i % sums.len()], bins.start, out)
-    });
+    notes.extend(check_places(&bodies)?);
 
-    let places: Vec<[f64; 2]> = stations.iter().map(|station| station.place).collect();
-    let sites = places
+    let mut series = Series::of(reader, &bodies)?;
+    series.variables = series.variables.into_iter().map(|own| reader.with_own_unit(own)).collect();
+    let count = series.variables.len();
+    let is_amount = |name: &str| reader.is_amount(name) || is_precipitation(name, "");
+    let amounts: Vec<bool> = series.variables.iter().map(|own| is_amount(&own.name)).collect();
+    let survey = Survey::of(&series, calendar, &amounts);
+    let marks = series
+        .variables
         .iter()
-        .any(|place| !place[0].is_nan())
+        .zip(&survey.censuses)
+        .map(|(own, census)| census.clone().marks(&own.name, place));
+    let marks: Vec<Marks> = marks.collect::<Result<_>>()?;
+    require_files_agree(&series, &survey, calendar, &marks)?;
+
+    let cadences = survey.cadences();
+    let coarsest = cadences.iter().copied().max().unwrap_or(Cadence::MONTHLY);
+    let binning = Binning::new(calendar, coarsest, reader.step, place)?;
+    // An axis of days has no 29 February, so a record that starts or ends on one takes the 28th.
+    let bin = |end: Moment| binning.bin(end).or(binning.bin(Moment { day: 28, ..end }));
+    let bins = Binning::span(
+        survey.extents.iter().filter_map(|extent| extent.ends).flatten().filter_map(bin),
+    );
+    let axis = binning.axis(&bins, place)?;
+    if axis.len().saturating_mul(series.strands.len()) > MOST_VALUES {
+        let problem = format!(
+            "{} series from {axis} are above the limit of {MOST_VALUES} values; is a year mistyped?",
+            series.strands.len()
+        );
+        return Err(content(place, problem));
+    }
+
+    let filler = Filler { reader, series: &series, marks: &marks, binning, bins, place };
+    let mut values = vec![0.0; axis.len() * series.strands.len()];
+    let size = series_to_a_task(&series);
+    let tasks = values
+        .par_chunks_mut(size * axis.len())
+        .zip(series.strands.par_chunks(size))
+        .zip(cadences.par_chunks(size));
+    let changes =
+        in_order(tasks.map(|((out, strands), cadences)| filler.fill(strands, cadences, out)))?;
+
+    let mut variables = Vec::new();
+    for (v, variable) in series.variables.iter().enumerate() {
+        let total =
+            |part: fn(&Changes) -> usize| changes.iter().map(|task| part(&task[v])).sum::<usize>();
+        let finest = cadences.iter().copied().skip(v).step_by(count).min().unwrap_or(coarsest);
+        let how = filler.combining(v, finest)?;
+        notes.extend(marks[v].note(&variable.name, total(|own| own.marked)));
+        notes.extend(how.note(variable).map(|note| match total(|own| own.incomplete) {
+            0 => note,
+            incomplete => format!("{note}; {incomplete} had too few"),
+        }));
+        let repeated = total(|own| own.repeated);
+        notes.extend((repeated > 0).then(|| {
+            format!(
+                "{}: {repeated} dates came more than once, and each was kept once",
+                variable.name
+            )
+        }));
+        variables.push(as_combined(variable.clone(), "", &how));
+    }
+
+    let places: Vec<[f64; 2]> = series.stations.iter().map(|station| station.place).collect();
+    let has_places = places.iter().any(|place| !place[0].is_nan());
+    let sites = has_places
         .then(|| Sites::stations(places))
         .transpose()
         .map_err(|error| content(place, error))?;
-    let rows = SeriesSet::new(axis, values)
-        .and_then(|rows| rows.with_variables(variables.len()))
-        .map_err(|error| content(place, error))?;
     let (ids, names): (Vec<String>, _) =
-        stations.into_iter().map(|station| (station.id, station.name)).unzip();
+        series.stations.into_iter().map(|station| (station.id, station.name)).unzip();
     Ok(Dataset {
-        layout,
+        layout: bodies[0].layout.kind().to_owned(),
         variables,
-        axis,
+        whole_axis: axis,
+        season: None,
         count: ids.len(),
         ids,
         names,
         sites,
         grid: None,
-        values: Values::Rows(rows),
+        values: Values::Rows(values),
         notes,
+        descriptions: bodies.iter().map(|body| body.description.clone()).collect(),
     })
 }
 
-/// The variables in the order asked for, as the files spell them.
-fn variables(reader: &Reader, records: &Pieces, place: &str) -> Result<Vec<Variable>> {
-    let mut found: Vec<Variable> = Vec::new();
-    for (_, record) in records {
-        if !found.iter().any(|known| is_named(known, &record.variable.name)) {
-            found.push(record.variable.clone());
-        }
-    }
-    let find = |name: &String| {
-        found
-            .iter()
-            .find(|variable| is_named(variable, name))
-            .cloned()
-            .ok_or_else(|| content(place, format!("there is no variable {name}")))
-    };
-    match (&reader.variables[..], &found[..]) {
-        ([], [_]) => Ok(found),
-        ([], _) => Err(ambiguous(
-            place,
-            format!(
-                "there are several variables: {}",
-                listing(found.iter().map(|variable| &variable.name))
-            ),
-            "choose with --var",
-        )),
-        (asked, _) => asked.iter().map(find).collect(),
-    }
-}
-
-fn is_named(variable: &Variable, name: &str) -> bool {
-    variable.name == name || key(&variable.name) == key(name)
-}
-
-/// The stations in order of first appearance, and the pieces of each one's variables in turn.
-fn group(records: Pieces, variables: &[Variable]) -> (Vec<Station>, Vec<Pieces>) {
-    let (mut numbers, mut stations, mut series) =
-        (HashMap::new(), Vec::new(), Vec::<Pieces>::new());
-    for (file, record) in records {
-        let number = *numbers.entry(record.station.id.to_lowercase()).or_insert(stations.len());
-        if number == stations.len() {
-            stations.push(record.station.clone());
-            series.resize_with(stations.len() * variables.len(), Vec::new);
-        }
-        if let Some(v) =
-            variables.iter().position(|variable| is_named(variable, &record.variable.name))
-        {
-            series[number * variables.len() + v].push((file, record));
-        }
-    }
-    (stations, series)
-}
-
-/// Replaces the numbers that mark missing values in one variable by NaN, and says so.
-pub(super) fn blank_marks(mut values: Vec<&mut [f64]>, name: &str) -> Option<String> {
-    let marks = values
-        .par_iter()
-        .map(|values| MarkFinder::of(values))
-        .reduce_with(MarkFinder::merge)?
-        .marks();
-    let blank = |values: &mut &mut [f64]| {
-        values
-            .iter_mut()
-            .filter(|value| marks.contains(value))
-            .map(|value| *value = f64::NAN)
-            .count()
-    };
-    let count: usize = (!marks.is_empty()).then(|| values.par_iter_mut().map(blank).sum())?;
-    Some(format!("{name}: {count} values of {} were read as missing", listing(&marks)))
-}
-
-/// Applies `work` to each series, but only once to neighbours that share their dates.
-fn per_timeline<T: Copy + Send>(series: &[Pieces], work: impl Fn(&Pieces) -> T + Sync) -> Vec<T> {
-    let share = |a: &Pieces, b: &Pieces| matches!((&a[..], &b[..]), ([a], [b]) if Arc::ptr_eq(&a.1.stamps, &b.1.stamps));
-    let runs: Vec<&[Pieces]> = series.chunk_by(share).collect();
-    runs.par_iter().flat_map_iter(|run| std::iter::repeat_n(work(&run[0]), run.len())).collect()
-}
-
-fn moments(pieces: &Pieces) -> impl Iterator<Item = Moment> {
-    pieces.iter().flat_map(|(_, record)| record.stamps.iter().map(|stamp| stamp.0))
-}
-
-/// A table names no calendar, but a model's shows in its Februaries.
-fn calendar_of(series: &[Pieces]) -> Calendar {
-    let has_30_february = per_timeline(series, |pieces| {
-        moments(pieces).any(|moment| (moment.month, moment.day) == (2, 30))
-    });
-    let has_31st = || per_timeline(series, |pieces| moments(pieces).any(|moment| moment.day == 31));
-    if has_30_february.contains(&true) && !has_31st().contains(&true) {
-        Calendar::Days360
+/// Moves each date into the step that it stands for.
+fn move_stamps(reader: &Reader, calendar: Calendar, body: &mut Body) -> Result<()> {
+    let across = &mut body.layout.timing.across;
+    let mut moments: Vec<&mut Moment> = if across.is_empty() {
+        body.moments.iter_mut().flatten().collect()
     } else {
-        Calendar::Gregorian
+        across
+            .iter_mut()
+            .filter_map(
+                |(_, heading)| if let Heading::Date(own) = heading { Some(own) } else { None },
+            )
+            .collect()
+    };
+    moments.retain(|moment| calendar.has(**moment));
+    let written: Vec<Moment> = moments.iter().map(|moment| **moment).collect();
+    let stamps =
+        reader.stamps.map_or_else(|| Stamps::of(calendar, &written, false, &body.file), Ok)?;
+    for moment in moments {
+        *moment = stamps.apply(calendar, *moment);
     }
+    body.notes.extend(stamps.note(&body.file).filter(|_| reader.stamps.is_none()));
+    Ok(())
 }
 
-fn cadence_of(calendar: Calendar, pieces: &Pieces) -> Option<Cadence> {
-    let mut moments: Vec<Moment> = moments(pieces).collect();
-    moments.sort_unstable();
-    Cadence::of(calendar, moments.into_iter())
-}
-
-fn in_time_order(
-    mut pieces: Pieces,
-    cadence: Cadence,
-    duplicates: Duplicates,
-    sheets: &[Sheet],
-) -> Result<Dated> {
-    if let [(_, only)] = &mut pieces[..]
-        && only.stamps.is_sorted_by(|a, b| cadence.date_of(a.0) < cadence.date_of(b.0))
+/// Headings that were taken as places may be variables. With a file for each station, that would
+/// join the stations.
+fn check_places(bodies: &[Body]) -> Result<Option<String>> {
+    if let Some(body) =
+        bodies.iter().find(|body| bodies.len() > 1 && body.layout.has_variables_for_places())
     {
-        return Ok(Dated {
-            stamps: only.stamps.clone(),
-            values: std::mem::take(&mut only.values),
-            repeats: 0,
-        });
+        return Err(several_variables(&body.file, body.layout.places()));
     }
-    let mut all: Vec<(Moment, f64, usize, u32)> = Vec::new();
-    for (file, record) in &pieces {
-        all.extend(record.stamps.iter().zip(&record.values).map(|(&(moment, line), &value)| {
-            (cadence.date_of(moment), value, *file, line.max(record.line))
-        }));
-    }
-    all.sort_by_key(|entry| entry.0);
-    let (mut stamps, mut values, mut repeats) = (Vec::new(), Vec::new(), 0);
-    for same in all.chunk_by(|a, b| a.0 == b.0) {
-        let known = || same.iter().filter(|entry| !entry.1.is_nan());
-        let first = known().next().unwrap_or(&same[0]);
-        let place = |entry: &(Moment, f64, usize, u32)| {
-            format!("{}, line {}", sheets[entry.2].file, entry.3)
-        };
-        values.push(match (known().find(|entry| entry.1 != first.1), duplicates) {
-            (None, _) | (_, Duplicates::First) => first.1,
-            (Some(other), Duplicates::Refuse) => {
-                return Err(duplicate_error(
-                    format!("{}, series {}", place(other), pieces[0].1.station.id),
-                    other.0,
-                    place(first),
-                ));
-            }
-            (_, Duplicates::Last) => known().next_back().unwrap_or(first).1,
-            (_, Duplicates::Mean) => {
-                known().map(|entry| entry.1).sum::<f64>() / known().count() as f64
-            }
-        });
-        stamps.push((first.0, first.3));
-        repeats += usize::from(known().nth(1).is_some());
-    }
-    Ok(Dated { stamps: stamps.into(), values, repeats })
+    let places = bodies[0].layout.places();
+    Ok((1..=20).contains(&places.clone().count()).then(|| {
+        format!("the columns {} were read as places; if they are variables, choose among them with --var", listing(places))
+    }))
 }
 
-impl Dated {
-    /// Fills `out`, which starts at bin `first`.
-    fn write(self, binning: Binning, cadence: Cadence, sum: bool, first: i64, out: &mut [f64]) {
-        // As many different months as the axis has are all of its months.
-        if cadence == Cadence::Months(1)
-            && !binning.changes(cadence)
-            && self.values.len() == out.len()
+/// What was changed in the values of one variable.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    marked: usize,
+    repeated: usize,
+    incomplete: usize,
+}
+
+struct Filler<'a> {
+    reader: &'a Reader,
+    series: &'a Series<'a>,
+    marks: &'a [Marks],
+    binning: Binning,
+    bins: Range<i64>,
+    place: &'a str,
+}
+
+impl Filler<'_> {
+    fn combining(&self, v: usize, cadence: Cadence) -> Result<Combining> {
+        let variable = &self.series.variables[v];
+        Combining::new(
+            self.binning,
+            cadence,
+            variable,
+            self.reader.is_sum(&variable.name),
+            self.place,
+        )
+    }
+
+    /// Puts some series on the axis, each with its variables in turn.
+    fn fill(
+        &self,
+        task: &[Vec<Strand<'_>>],
+        cadences: &[Cadence],
+        out: &mut [f64],
+    ) -> Result<Vec<Changes>> {
+        let count = self.series.variables.len();
+        let mut changes = vec![Changes::default(); count];
+        // For each variable, the latest series that needed a plan of its own.
+        let mut plans: Vec<Option<(usize, Combining, Timeline)>> =
+            (0..count).map(|_| None).collect();
+        let mut values = Vec::new();
+        for (i, (strands, out)) in
+            task.iter().zip(out.chunks_mut(out.len() / task.len())).enumerate()
         {
-            return out.copy_from_slice(&self.values);
+            let v = i % count;
+            let still_holds = |(own, ..): &(usize, _, _)| {
+                cadences[*own] == cadences[i] && have_same_dates(strands, &task[*own])
+            };
+            let (_, how, timeline) = match &mut plans[v] {
+                Some(plan) if still_holds(plan) => plan,
+                slot => {
+                    let how = self.combining(v, cadences[i])?;
+                    let timeline = Timeline::of(strands, &how, &self.bins);
+                    slot.insert((i, how, timeline))
+                }
+            };
+            values.clear();
+            for strand in strands {
+                strand.append_values(&mut values);
+            }
+            changes[v].marked += self.marks[v].blank(&mut values);
+            let counts = timeline.write(strands, &values, how, self.reader.duplicates, out)?;
+            changes[v].repeated += counts.repeated;
+            changes[v].incomplete += counts.incomplete;
         }
-        let known = self.stamps.iter().zip(&self.values).filter(|(_, value)| !value.is_nan());
-        let binned = known
-            .filter_map(|(stamp, &value)| Some(((binning.bin(stamp.0)? - first) as usize, value)));
-        if !binning.changes(cadence) {
-            out.fill(f64::NAN);
-            return binned.for_each(|(at, value)| out[at] = value);
-        }
-        let mut counts = vec![0.0; out.len()];
-        binned.for_each(|(at, value)| (out[at], counts[at]) = (out[at] + value, counts[at] + 1.0));
-        for ((out, count), bin) in out.iter_mut().zip(counts).zip(first..) {
-            *out = combine(*out, count, binning.needed(bin, cadence, sum), sum);
-        }
+        Ok(changes)
     }
 }

@@ -1,17 +1,10 @@
 //! Latitudes and longitudes in tables.
 
-use std::collections::HashMap;
-use std::path::Path;
-
-use isoclime::features::Sites;
-
-use super::cells::Row;
-use super::layouts::id_column;
-use super::names::Role;
+use super::names::{Role, key};
+use super::numbers::{self, Reading};
 use super::sheet::Sheet;
-use crate::dataset::Dataset;
-use crate::error::{Result, content, listing, quoted};
-use crate::reader::Reader;
+use crate::error::{Result, ambiguous, content, quoted};
+use crate::spelling::is_among;
 
 /// Decimal degrees, `43°18'25"N`, or `431825N`. `sides` are the letters for plus and minus.
 fn degrees(text: &str, sides: [&str; 2]) -> Option<f64> {
@@ -48,104 +41,77 @@ fn degrees(text: &str, sides: [&str; 2]) -> Option<f64> {
     Some(if negative { -value } else { value })
 }
 
-/// Longitude and latitude from two columns; both NaN if either is missing.
-pub(super) fn place_of(sheet: &Sheet, row: Row<'_>, [lon, lat]: [usize; 2]) -> Result<[f64; 2]> {
-    let read = |column: usize, sides: [&str; 2], limit: f64, what: &str| match degrees(
-        row.get(column),
-        sides,
-    ) {
-        Some(value) if value.abs() <= limit => Ok(value),
-        _ if sheet.number(row, column).is_ok_and(|value| {
-            value.is_nan() || [-999.0, -9999.0, -99.0].contains(&value.trunc())
-        }) =>
-        {
-            Ok(f64::NAN)
-        }
-        _ => Err(content(
-            sheet.place(row.line, column),
-            format!(
-                "{} is not a {what}; write it like -8.37, 8°22'20\"W or 082220W",
-                quoted(row.get(column))
-            ),
-        )),
+/// Whether O is east, as in German, or west, as in Spanish and French; if a column shows it.
+pub(super) fn meaning_of_o(sheet: &Sheet, column: usize) -> Option<bool> {
+    let has = |letter: char| {
+        sheet.cells(column).any(|cell| cell.ends_with(letter) || cell.starts_with(letter))
     };
-    let place =
-        [read(lon, ["E", "WO"], 360.0, "longitude")?, read(lat, ["N", "S"], 90.0, "latitude")?];
+    match sheet.keys[column].as_str() {
+        name if is_among(name, "geolaenge laenge lange") => Some(true),
+        name if is_among(name, "longitud longitudine") => Some(false),
+        _ if has('W') => Some(true),
+        _ => has('E').then_some(false),
+    }
+}
+
+/// From the text, line and column of a longitude and of a latitude; both NaN if either is missing.
+pub(super) fn place_of(
+    sheet: &Sheet,
+    [lon, lat]: [(&str, u32, usize); 2],
+    o_is_east: Option<bool>,
+) -> Result<[f64; 2]> {
+    let read = |(text, line, column): (&str, u32, usize),
+                sides: [&str; 2],
+                limit: f64,
+                what: &str| {
+        match (degrees(text, sides).filter(|value| value.abs() <= limit), numbers::read(text)) {
+            (Some(value), _) => Ok(value),
+            (_, Reading::Missing) => Ok(f64::NAN),
+            (_, Reading::Number(value, _) | Reading::Either(value, ..))
+                if [-999.0, -9999.0, -99.0].contains(&value.trunc()) =>
+            {
+                Ok(f64::NAN)
+            }
+            _ => {
+                let problem = format!(
+                    "{} is not a {what}; write it like -8.37, 8°22'20\"W or 082220W",
+                    quoted(text)
+                );
+                Err(content(sheet.place(line, column), problem))
+            }
+        }
+    };
+    let (text, line, column) = lon;
+    if o_is_east.is_none()
+        && degrees(text, ["E", "W"]).is_none()
+        && degrees(text, ["", "O"]).is_some()
+    {
+        let problem =
+            format!("the O of {} is east in German, and west in Spanish and French", quoted(text));
+        return Err(ambiguous(sheet.place(line, column), problem, "write E or W"));
+    }
+    let sides = if o_is_east == Some(true) { ["EO", "W"] } else { ["E", "WO"] };
+    let place = [read(lon, sides, 360.0, "longitude")?, read(lat, ["N", "S"], 90.0, "latitude")?];
     Ok(if place.iter().any(|value| value.is_nan()) { [f64::NAN; 2] } else { place })
 }
 
-/// Gives the series their places, and names where they have none, from a table of sites.
-pub(crate) fn attach_sites(reader: &Reader, path: &Path, data: &mut Dataset) -> Result<()> {
-    let reader = Reader { sheet: None, ..reader.clone() };
-    let sheet = Sheet::open(&reader, path)?;
-    if data.grid.is_some() {
-        return Err(content(
-            &sheet.file,
-            "a grid has its own coordinates, so --sites does not apply",
-        ));
-    }
-    let id = id_column(&reader, &sheet).unwrap_or(sheet.role(Role::Id)).unwrap_or(0);
-    let Some((lon, lat)) = sheet.role(Role::Longitude).zip(sheet.role(Role::Latitude)) else {
-        return Err(content(
-            &sheet.file,
-            format!(
-                "columns called lon and lat are needed, and there are {}",
-                listing(&sheet.header)
-            ),
-        ));
+/// The last place that the words above a header give as decimals, as in `Lat 51.761 Lon -1.262`.
+pub(super) fn place_in_prose(prose: &str) -> [f64; 2] {
+    let words: Vec<&str> =
+        prose.split([' ', ':', '=', ';', '\t']).filter(|word| !word.is_empty()).collect();
+    let after = |role: Role, limit: f64| {
+        let at = words.iter().rposition(|word| role.rank(&key(word)).is_some())?;
+        let number = words.get(at + 1)?.trim_end_matches(',').replace(',', ".");
+        // A letter for the side would change the sign.
+        let has_side = words
+            .get(at + 2)
+            .is_some_and(|next| is_among(&key(next), "s w o south west deg degrees"));
+        number
+            .parse::<f64>()
+            .ok()
+            .filter(|value| number.contains('.') && value.abs() <= limit && !has_side)
     };
-    // A spreadsheet may have dropped the leading zeros of one file's ids.
-    let loose = |id: &str| id.trim_start_matches('0').to_lowercase();
-    let mut rows: HashMap<String, Vec<Row<'_>>> = HashMap::new();
-    sheet.cells.rows().for_each(|row| rows.entry(loose(row.get(id))).or_default().push(row));
-
-    let (mut places, mut unplaced) =
-        ((0..data.count).map(|series| data.place(series)).collect::<Vec<_>>(), Vec::new());
-    data.names.resize(data.count, String::new());
-    for (series, place) in places.iter_mut().enumerate() {
-        let own = data.id(series).into_owned();
-        let mut found = rows.get(&loose(&own)).cloned().unwrap_or_default();
-        if found.iter().any(|row| row.get(id) == own) {
-            found.retain(|row| row.get(id) == own);
-        }
-        if let Some(other) = found
-            .iter()
-            .find(|row| [lon, lat].iter().any(|&column| row.get(column) != found[0].get(column)))
-        {
-            return Err(content(
-                sheet.place(other.line, id),
-                format!("{own} has another place on line {}; remove one", found[0].line),
-            ));
-        }
-        if let Some(&row) = found.first() {
-            *place = place_of(&sheet, row, [lon, lat])?;
-            if let Some(name) =
-                sheet.role(Role::Name).filter(|&name| name != id && data.names[series].is_empty())
-            {
-                data.names[series] = row.get(name).to_owned();
-            }
-        }
-        unplaced.extend(place[0].is_nan().then_some(own));
-    }
-    if unplaced.len() == data.count {
-        return Err(content(
-            &sheet.file,
-            format!(
-                "column {} has none of the series' ids, such as {}",
-                sheet.header[id], unplaced[0]
-            ),
-        ));
-    }
-    data.notes.extend((!unplaced.is_empty()).then(|| {
-        format!(
-            "{} gives no place for {} series: {}",
-            sheet.file,
-            unplaced.len(),
-            listing(&unplaced)
-        )
-    }));
-    data.sites = Some(Sites::stations(places).map_err(|error| content(&sheet.file, error))?);
-    Ok(())
+    after(Role::Longitude, 360.0).zip(after(Role::Latitude, 90.0)).map_or([f64::NAN; 2], Into::into)
 }
 
 #[cfg(test)]

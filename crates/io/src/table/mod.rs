@@ -1,33 +1,66 @@
-//! Tables. One path leads from bytes to cells, to a header with rows, and then to any layout.
+//! Tables. The head of a file shows its [format](format), its [header](header) and its
+//! [layout](layout). One pass then reads the [body](body) by that layout, and the bodies of all
+//! files are [assembled](assembly) into series.
 
-#[cfg(feature = "tables")]
+mod across;
+mod aligned;
 mod assembly;
+mod body;
+mod body_rows;
 mod cells;
-#[cfg(feature = "tables")]
 mod coordinates;
-mod dates;
-#[cfg(feature = "tables")]
+mod cpt;
+mod delimited;
+mod format;
+mod ghcn;
 mod header;
-#[cfg(feature = "tables")]
-mod layouts;
+mod interner;
+mod kinds;
+mod labels;
+mod layout;
+mod looks;
 mod names;
 mod numbers;
-#[cfg(feature = "tables")]
+mod row_dates;
 mod rows;
-#[cfg(feature = "tables")]
 mod sheet;
-#[cfg(feature = "tables")]
-mod splitting;
-#[cfg(feature = "tables")]
+mod sites;
+mod strands;
+mod survey;
+mod text;
+mod timeline;
 mod timing;
+mod values;
+mod workbook;
 
-#[cfg(feature = "tables")]
-pub(crate) use assembly::read_series;
-#[cfg(feature = "tables")]
-pub(crate) use coordinates::attach_sites;
-pub use dates::DateOrder;
-pub(crate) use dates::parse_time_of_day;
-pub use numbers::DecimalMark;
-pub(crate) use numbers::SURE_MARKS;
-#[cfg(feature = "tables")]
+use std::path::Path;
+
+use rayon::prelude::*;
+
 pub use rows::{NumericColumns, Table};
+pub(crate) use sites::attach_sites;
+
+use crate::dataset::Dataset;
+use crate::error::Result;
+use crate::reader::Reader;
+use body::Body;
+use sheet::{Sheet, in_order};
+
+pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
+    let first = Sheet::open(reader, paths[0])?;
+    let reader = reader.clone().with_whole_names(first.names());
+    let mut bodies = vec![Body::read(&reader, &first)?];
+    drop(first);
+    let read = |path: &&Path| Body::read(&reader, &Sheet::open(&reader, path)?);
+    bodies.extend(in_order(paths[1..].par_iter().map(read))?);
+    reader.mark_amounts(assembly::assemble(&reader, bodies)?, paths[0])
+}
+
+/// For the fuzzer: reads a table that is in memory.
+#[cfg(fuzzing)]
+pub fn read_bytes(reader: &Reader, bytes: &[u8]) -> Result<Dataset> {
+    let text =
+        text::Text::new("table.csv".to_owned(), Box::new(std::io::Cursor::new(bytes.to_vec())));
+    let sheet = Sheet::of(reader, "table.csv".to_owned(), text)?;
+    assembly::assemble(reader, vec![Body::read(reader, &sheet)?])
+}

@@ -1,6 +1,8 @@
 //! What column names mean.
 
-pub(super) use crate::spelling::{key, split_unit};
+use crate::amounts::is_precipitation;
+use crate::spelling::is_among;
+pub(super) use crate::spelling::key;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -12,68 +14,56 @@ pub(super) enum Role {
     Year,
     Month,
     Day,
+    DayOfYear,
     Hour,
     /// Says which variable a row holds.
-    Variable,
+    Element,
+    Unit,
     /// Describes a series or a row, and is no measurement.
     Other,
 }
 
 /// The names of each role, the surest first.
-const ROLES: [(Role, &str); 11] = [
-    (
-        Role::Id,
-        "id stationid stationsid station stationcode stationnumber stationno stn stnid staid siteid site code indicativo estacion wmo wmoid climateid location series cell poste numposte",
-    ),
-    (Role::Name, "name stationname stationsname sitename nombre nom nome city"),
-    (Role::Longitude, "lon longitude long lng longitud geolaenge laenge"),
-    (Role::Latitude, "lat latitude latitud geobreite breite"),
-    (
-        Role::Date,
-        "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd aaaamm aaaammjj yearmonth time validtime period",
-    ),
-    (Role::Year, "year yr yyyy ano anio anyo annee jahr anno jaar"),
-    (Role::Month, "month mon mo mm mes mois monat mese maand"),
-    (Role::Day, "day dy dd dia jour tag giorno dag"),
-    (Role::Hour, "hour hr hh time hora heure stunde ora"),
-    (Role::Variable, "variable var element parameter"),
-    (
-        Role::Other,
-        "elev elevation alt altitude altitud height messdatumende qn4 qn6 zone cluster label class confidence filled first last doy index row rowid",
-    ),
+const ROLES: [&str; 13] = [
+    "id stationid stationsid station stationcode stationnumber stationno stn stnid staid siteid site \
+     code indicativo estacion estacao codigoestacion estacaocodigo stazione stationsnummer wmo wmoid \
+     climateid bureauofmeteorologystationnumber location series cell poste numposte",
+    "name stationname stationsname sitename nombre nom nome nomusuel city",
+    "lon longitude long lng longitud longitudine geolaenge laenge lange",
+    "lat latitude latitud latitudine geobreite breite",
+    "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd aaaamm \
+     aaaammjj yearmonth time validtime period",
+    "year yr yyyy ano anio anyo annee jahr anno jaar yy wateryear wy endyear startyear",
+    "month mon mo mm mes mois monat mese maand months",
+    "day dy dd dia jour tag giorno dag",
+    "doy dayofyear yday jday julianday julian",
+    "hour hr hh time hora heure stunde ora",
+    "variable var element parameter elem attr datatype",
+    "unit units unidad einheit",
+    "elev elevation alt altitude altitud height messdatumende qn3 qn4 qn6 qn9 zone cluster label class \
+     confidence filled first last index row rowid souid",
 ];
 
 impl Role {
     /// Where a name stands among those of this role.
     pub(super) fn rank(self, key: &str) -> Option<usize> {
-        ROLES[self as usize].1.split(' ').position(|name| name == key)
+        ROLES[self as usize].split(' ').position(|name| name == key)
     }
 }
 
 pub(super) fn has_role(key: &str) -> bool {
-    ROLES.iter().any(|(role, _)| role.rank(key).is_some())
+    ROLES.iter().any(|names| is_among(key, names))
 }
 
-/// In English, Spanish, French, German, Italian, Portuguese and Dutch.
-const MONTHS: [&str; 12] = [
-    "january enero janvier januar gennaio janeiro januari",
-    "february febrero fevrier februar febbraio fevereiro februari",
-    "march marzo mars marz mrz marco maart",
-    "april abril avril aprile",
-    "may mayo mai maggio maio mei",
-    "june junio juin juni giugno junho",
-    "july julio juillet juli luglio julho",
-    "august agosto aout augustus",
-    "september septiembre septembre settembre setembro",
-    "october octubre octobre oktober ottobre outubro",
-    "november noviembre novembre novembro",
-    "december diciembre decembre dezember dicembre dezembro",
-];
+/// The column of values, in a table that has an element a row.
+pub(super) fn names_values(key: &str) -> bool {
+    is_among(key, "value values val datavalue obsvalue wert valor valeur valore")
+}
 
-/// The month, from 1, that a name or its first three or more letters stand for.
-pub(super) fn month_named(name: &str) -> Option<u8> {
-    let key = Some(key(name)).filter(|key| key.len() >= 3)?;
-    let mut months =
-        (1..).zip(MONTHS).filter(|(_, names)| names.split(' ').any(|full| full.starts_with(&key)));
-    months.next().filter(|_| months.next().is_none()).map(|(month, _)| month)
+/// Whether a name is that of something measured, and so not that of a place.
+pub(super) fn names_a_variable(name: &str) -> bool {
+    let key = key(name);
+    is_precipitation(name, "")
+        || is_among(&key, "tmax tmin tavg tmean tmed tas tasmax tasmin t2m temp maxt mint")
+        || key.contains("temperatur")
 }

@@ -1,23 +1,6 @@
 //! Numbers as people write them, and the marks for none.
 
-/// The mark between whole and fraction.
-///
-/// ```
-/// use isoclime_io::{DecimalMark, Reader};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("stations.csv");
-/// std::fs::write(&path, "year;rain\n2001;1,234\n2002;1,500\n")?;
-/// assert_eq!(Reader::new().decimal(DecimalMark::Point).read(&[path])?.series(0)?[0], 1234.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DecimalMark {
-    /// 1,234.5
-    Point,
-    /// 1.234,5
-    Comma,
-}
+pub(super) use crate::decimal_mark::DecimalMark;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Reading {
@@ -28,13 +11,47 @@ pub(super) enum Reading {
     Missing,
     /// Rain too slight to measure.
     Trace,
+    /// A value that its agency found to be wrong.
+    Rejected,
     Text,
 }
+
+/// What a format with flags of quality puts for a value that failed.
+pub(super) const REJECTED: &str = "\u{1}";
+/// Marks after a number, for an estimate or another instrument.
+pub(super) const FLAGS: [char; 4] = ['*', '#', '$', '†'];
+const POWERS_OF_TEN: [f64; 15] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 const MISSING: &str =
     "na n/a n.a. nan -nan null none nil nd n/d missing m . ? #n/a #nv #n/d #na <na> \\n";
 
+/// Nearly every cell is empty, or a few digits with perhaps a sign and the decimal `mark`. Both the
+/// digits and the power of ten are then exact, so their quotient is the nearest number. Three
+/// decimals could be thousands, unless the mark `is_sure`.
 #[inline(always)]
+pub(super) fn read_plain(cell: &[u8], mark: u8, is_sure: bool) -> Option<f64> {
+    let Some(&first) = cell.first() else { return Some(f64::NAN) };
+    let digits = &cell[usize::from(first == b'-')..];
+    if digits.len() > POWERS_OF_TEN.len() || !digits.last()?.is_ascii_digit() {
+        return None;
+    }
+    let mut whole = 0_i64;
+    let mut decimals = 0;
+    for (at, &byte) in digits.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            whole = 10 * whole + i64::from(byte - b'0');
+        } else if byte == mark && decimals == 0 {
+            decimals = digits.len() - 1 - at;
+        } else {
+            return None;
+        }
+    }
+    let value = whole as f64 / POWERS_OF_TEN[decimals];
+    (is_sure || decimals != 3).then_some(if first == b'-' { -value } else { value })
+}
+
+#[inline]
 pub(super) fn read(cell: &str) -> Reading {
     let bytes = cell.as_bytes();
     let may_group = (5..=8).contains(&bytes.len()) && bytes[bytes.len() - 4] == b'.';
@@ -44,6 +61,7 @@ pub(super) fn read(cell: &str) -> Reading {
             Reading::Either(value, (1000.0 * value).round(), DecimalMark::Point)
         }
         _ if cell.is_empty() => Reading::Missing,
+        _ if cell == REJECTED => Reading::Rejected,
         _ => read_slowly(cell),
     }
 }
@@ -59,6 +77,7 @@ pub(super) fn evidence(cell: &str) -> Option<DecimalMark> {
 }
 
 fn read_slowly(cell: &str) -> Reading {
+    let cell = cell.trim_end_matches(FLAGS).trim_end();
     let (negative, unsigned) = match cell.strip_prefix(['-', '−', '–']) {
         Some(rest) => (true, rest),
         None => (false, cell.strip_prefix('+').unwrap_or(cell)),
@@ -119,59 +138,6 @@ fn read_unsigned(text: &str) -> Option<Reading> {
     })
 }
 
-/// Numbers that mark a missing value wherever they stand.
-pub(crate) const SURE_MARKS: [f64; 12] = [
-    -999.0, -999.9, -999.99, -999.999, -9999.0, -9999.9, -9999.99, -99999.0, -99999.9, -99999.99,
-    -999999.0, -999999.9,
-];
-/// Numbers that could be real, as 999.9 hPa is. They are marks only if far beyond all others.
-const LIKELY_MARKS: [f64; 19] = [
-    -99.0, -99.9, -99.99, 99.9, 99.99, 999.0, 999.9, 999.99, 9999.0, 9999.9, 9999.99, 99999.0,
-    99999.9, 999999.0, -32767.0, -32768.0, 32767.0, 1e20, -1e20,
-];
-
-/// Finds the numbers that stand for missing values in one variable.
-pub(super) struct MarkFinder {
-    /// The range of the values that are no kind of mark.
-    range: (f64, f64),
-    seen: Vec<f64>,
-}
-
-impl MarkFinder {
-    pub(super) fn of(values: &[f64]) -> Self {
-        let mut finder = Self { range: (0.0, 0.0), seen: Vec::new() };
-        for &value in values {
-            // Marks do not widen the range, so almost every value ends at this first test.
-            let is_outside = value < finder.range.0.max(-98.0) || value > finder.range.1;
-            if is_outside
-                && (SURE_MARKS.contains(&value)
-                    || LIKELY_MARKS.contains(&value)
-                    || (9.96e36..9.98e36).contains(&value))
-            {
-                finder.seen.extend(Some(value).filter(|value| !finder.seen.contains(value)));
-            } else if is_outside {
-                finder.range = (finder.range.0.min(value), finder.range.1.max(value));
-            }
-        }
-        finder
-    }
-
-    pub(super) fn merge(mut self, other: Self) -> Self {
-        self.seen.extend(
-            other.seen.into_iter().filter(|value| !self.seen.contains(value)).collect::<Vec<_>>(),
-        );
-        Self { range: (self.range.0.min(other.range.0), self.range.1.max(other.range.1)), ..self }
-    }
-
-    pub(super) fn marks(mut self) -> Vec<f64> {
-        // Relative humidity reaches 99.9 from ordinary values, and air temperature never does.
-        let is_far = |mark: f64| !(self.range.0..=self.range.1).contains(&(0.6 * mark));
-        self.seen.retain(|&mark| SURE_MARKS.contains(&mark) || is_far(mark));
-        self.seen.sort_by(f64::total_cmp);
-        self.seen
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::{DecimalMark::*, Reading::*, *};
@@ -193,14 +159,6 @@ mod tests {
         );
     }
 
-    #[test]
-    fn a_mark_that_could_be_real_counts_only_when_it_stands_alone() {
-        assert_eq!(MarkFinder::of(&[1012.0, 999.9, 985.0, -999.0]).marks(), [-999.0]);
-        assert_eq!(MarkFinder::of(&[-12.0, 999.9, 31.0, -99.9]).marks(), [-99.9, 999.9]);
-        assert_eq!(MarkFinder::of(&[-120.0, -99.0, 310.0]).marks(), [0.0; 0]);
-        assert_eq!(MarkFinder::of(&[-1500.0, -999.0]).marks(), [-999.0]);
-    }
-
     proptest! {
         #![proptest_config(isoclime_test_support::seeded(2000))]
 
@@ -215,6 +173,13 @@ mod tests {
                 return Err(TestCaseError::fail("not a number"));
             };
             prop_assert_eq!(value, expected);
+        }
+
+        #[test]
+        fn plain_numbers_read_as_the_standard_library_reads_them(text in "-?[0-9]{0,9}\\.?[0-9]{0,9}[-.e ]?[0-9]?") {
+            if let Some(value) = read_plain(text.as_bytes(), b'.', true).filter(|_| !text.is_empty()) {
+                prop_assert_eq!(value.to_bits(), text.parse::<f64>()?.to_bits());
+            }
         }
 
         #[test]

@@ -5,13 +5,15 @@ use std::{fmt, path::Path};
 use isoclime::cluster::{Partition, Points};
 use rayon::prelude::*;
 
-use super::assembly::blank_marks;
-use super::cells::Row;
-use super::header::Kind;
+use super::cells::{Cells, Row};
+use super::kinds::Kind;
 use super::sheet::{Sheet, in_order};
+use super::values::Tally;
 use crate::csv_out::{AREA, POINT};
 use crate::error::{Result, content, listing};
+use crate::marks::Marks;
 use crate::reader::Reader;
+use crate::spelling::folded;
 
 /// The rows of one or more files with the same columns, from [`Reader::read_table`].
 ///
@@ -30,6 +32,8 @@ use crate::reader::Reader;
 /// ```
 pub struct Table {
     sheets: Vec<Sheet>,
+    /// The rows of each, in parts.
+    parts: Vec<Vec<Cells>>,
     /// For each sheet, where the first sheet's columns are.
     columns: Vec<Vec<usize>>,
 }
@@ -61,25 +65,50 @@ impl Table {
         let align = |sheet: &Sheet| match &sheets[0] {
             first if first.keys == sheet.keys => Ok((0..sheet.keys.len()).collect()),
             first if first.keys.len() == sheet.keys.len() => {
-                first.header.iter().map(|name| sheet.column(name)).collect()
+                first.names().iter().map(|name| sheet.column(name)).collect()
             }
             first => Err(content(
                 &sheet.file,
-                format!("its columns are not those of {}: {}", first.file, listing(&first.header)),
+                format!("its columns are not those of {}: {}", first.file, listing(first.names())),
             )),
         };
-        Ok(Self { columns: sheets.iter().map(align).collect::<Result<_>>()?, sheets })
+        let columns = sheets.iter().map(align).collect::<Result<_>>()?;
+        Ok(Self { columns, parts: in_order(sheets.par_iter().map(Sheet::all_rows))?, sheets })
     }
 
     /// The names of the columns.
     pub fn header(&self) -> &[String] {
-        &self.sheets[0].header
+        self.sheets[0].names()
     }
 
     fn all(&self) -> impl Iterator<Item = (&Sheet, &[usize], Row<'_>)> {
-        self.sheets.iter().zip(&self.columns).flat_map(|(sheet, columns)| {
-            sheet.cells.rows().map(move |row| (sheet, &columns[..], row))
+        let files = self.sheets.iter().zip(&self.columns).zip(&self.parts);
+        files.flat_map(|((sheet, columns), parts)| {
+            parts.iter().flat_map(Cells::rows).map(move |row| (sheet, &columns[..], row))
         })
+    }
+
+    /// A column of all files, with the marks that the user named as NaN.
+    fn column_numbers(&self, column: usize, tally: &mut Tally) -> Result<Vec<f64>> {
+        let mut all = Vec::new();
+        for ((sheet, columns), parts) in self.sheets.iter().zip(&self.columns).zip(&self.parts) {
+            let read = |cells: &Cells| {
+                let mut tally = Tally::default();
+                let numbers =
+                    cells.rows().map(|row| sheet.number(row, columns[column], &mut tally));
+                let mut values = numbers.collect::<Result<Vec<f64>>>()?;
+                sheet.values.replace_marks(&mut values);
+                Ok((values, tally))
+            };
+            let mut of_sheet = Tally::default();
+            for (values, own) in in_order(parts.par_iter().map(read))? {
+                all.extend(values);
+                of_sheet = of_sheet.merge(own);
+            }
+            sheet.require_one_mark(&of_sheet)?;
+            *tally = of_sheet.merge(std::mem::take(tally));
+        }
+        Ok(all)
     }
 
     /// The cells of each row, as they were written.
@@ -133,10 +162,13 @@ impl Table {
     /// ```
     pub fn measurements(&self) -> Vec<usize> {
         let first = &self.sheets[0];
-        let numeric = || {
-            (0..first.header.len()).filter(|&column| first.kind(column) == Kind::Number).collect()
-        };
-        Some(first.measurements()).filter(|columns| !columns.is_empty()).unwrap_or_else(numeric)
+        let columns = 0..first.keys.len();
+        let measured: Vec<usize> =
+            columns.clone().filter(|&column| first.is_measured(column)).collect();
+        if measured.is_empty() {
+            return columns.filter(|&column| first.kind(column) == Kind::Number).collect();
+        }
+        measured
     }
 
     /// If this is a [`zones_csv`](crate::zones_csv), the points that were clustered, with their areas
@@ -196,7 +228,7 @@ impl Table {
     pub fn groups(&self, column: usize, rows: &[usize]) -> (Partition, Vec<String>) {
         let texts = self.texts(column);
         let text = |row: usize| texts.get(row).copied().unwrap_or("");
-        let groups = Partition::from_labels(rows.iter().map(|&row| text(row).to_lowercase()));
+        let groups = Partition::from_labels(rows.iter().map(|&row| folded(text(row))));
         let names =
             groups.members().iter().map(|members| text(rows[members[0]]).to_owned()).collect();
         (groups, names)
@@ -217,21 +249,21 @@ impl Table {
     /// If there are no such columns, a cell is neither a number nor a mark for a missing one, or
     /// no row is complete.
     pub fn numbers(&self, columns: &[usize]) -> Result<NumericColumns> {
-        let (file, header) = (&self.sheets[0].file, self.header());
+        let file = &self.sheets[0].file;
+        let header = self.header();
         if columns.is_empty() || columns.iter().any(|&column| column >= header.len()) {
             return Err(content(file, "there are no columns of numbers to use"));
         }
-        let (mut by_column, mut notes) = (Vec::new(), Vec::new());
+        let mut by_column = Vec::new();
+        let mut notes: Vec<String> = self.sheets.iter().flat_map(Sheet::notes).collect();
+        let mut tally = Tally::default();
         for &column in columns {
-            let parts = self
-                .sheets
-                .iter()
-                .zip(&self.columns)
-                .map(|(sheet, own)| sheet.column_numbers(own[column]));
-            let mut values = parts.collect::<Result<Vec<_>>>()?.concat();
-            notes.extend(blank_marks(values.chunks_mut(1 << 16).collect(), &header[column]));
+            let mut values = self.column_numbers(column, &mut tally)?;
+            let marks = Marks::of(&values);
+            notes.extend(marks.note(&header[column], marks.blank(&mut values)));
             by_column.push(values);
         }
+        notes.extend(tally.notes());
         let total = by_column[0].len();
         let rows: Vec<usize> = (0..total)
             .filter(|&row| by_column.iter().all(|column| !column[row].is_nan()))
@@ -254,7 +286,7 @@ impl Table {
                 total - rows.len()
             )
         }));
-        Ok(NumericColumns { points, rows, notes: [Sheet::all_notes(&self.sheets), notes].concat() })
+        Ok(NumericColumns { points, rows, notes })
     }
 }
 

@@ -1,133 +1,196 @@
-//! One file as a header and rows, with its cells read as numbers and dates.
+//! One file, of which the head has been read: its format, its header and a sample of its rows.
 
 use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::body_rows::{Shape, Verdict};
 use super::cells::{Cells, Row};
-use super::dates::{self, Date, DateOrder};
-use super::header::{Kind, column_kind, take_header};
-use super::names::{Role, has_role, key};
-use super::numbers::{self, DecimalMark, Reading};
-use super::splitting::{Format, load};
-use crate::calendar::Moment;
-use crate::error::{IoError, Result, ambiguous, content, listing, quoted};
+use super::format::{Format, Lines};
+use super::header::{Header, Source, is_rule};
+use super::kinds::Kind;
+use super::names::{Role, key};
+use super::text::{Piece, Text};
+use super::values::Values;
+use super::workbook;
+use crate::error::{Result, ambiguous, content, listing};
 use crate::reader::Reader;
+
+/// The most rows to judge a file by.
+const HEAD_ROWS: usize = 100_000;
 
 pub(super) struct Sheet {
     pub(super) file: String,
     /// The file's name without its extensions.
     pub(super) stem: String,
-    pub(super) header: Vec<String>,
-    pub(super) keys: Vec<String>,
-    pub(super) cells: Cells,
-    pub(super) notes: Vec<String>,
     pub(super) format: Format,
-    /// Whether the numbers show a decimal point and a decimal comma, once that has been asked.
-    marks: OnceLock<[bool; 2]>,
-    /// The user's marks for missing values, as text and as numbers.
-    missing: (Vec<String>, Vec<f64>),
-    date_order: Option<DateOrder>,
-    pub(super) traces: AtomicUsize,
+    pub(super) header: Header,
+    /// The names of the columns, reduced for comparing.
+    pub(super) keys: Vec<String>,
+    /// The rows of data in about the first megabyte.
+    pub(super) sample: Cells,
+    pub(super) values: Values,
+    shape: Shape,
+    notes: Vec<String>,
+    unread: Mutex<Unread>,
+    /// The lines of remarks and totals that were skipped.
+    skipped: Mutex<Vec<u32>>,
+}
+
+struct Unread {
+    first: Option<Piece>,
+    /// None once any piece has failed.
+    text: Option<Text>,
+    count: usize,
+}
+
+/// What each thread kept, and the result of each piece with the thread that it came from.
+pub(super) struct Scanned<S, T> {
+    pub(super) states: Vec<S>,
+    pub(super) pieces: Vec<(usize, T)>,
 }
 
 /// The first error in order, so that the message does not depend on the threads.
 pub(super) fn in_order<T: Send>(
-    results: impl IndexedParallelIterator<Item = Result<T>> + Clone,
+    results: impl IndexedParallelIterator<Item = Result<T>>,
 ) -> Result<Vec<T>> {
-    results
-        .clone()
-        .collect::<Result<_>>()
-        .map_err(|any| results.find_map_first(Result::err).unwrap_or(any))
+    results.collect::<Vec<_>>().into_iter().collect()
 }
 
-/// As [`in_order`] for many small values, which go straight to their places.
-fn fill_in_order<T: Send + Clone>(
-    count: usize,
-    blank: T,
-    read: impl Fn(usize) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let mut values = vec![blank; count];
-    let failure = values
-        .par_iter_mut()
-        .enumerate()
-        .with_min_len(4096)
-        .find_map_first(|(i, value)| read(i).map(|read| *value = read).err());
-    failure.map_or(Ok(values), Err)
+fn stem_of(file: &str) -> String {
+    let mut stem = Path::new(Path::new(file).file_name().unwrap_or_default());
+    let is_ending = |ending: &std::ffi::OsStr| {
+        ending.len() <= 4 && !ending.to_string_lossy().starts_with(|c: char| c.is_ascii_digit())
+    };
+    while stem.extension().is_some_and(is_ending) {
+        stem = Path::new(stem.file_stem().unwrap_or_default());
+    }
+    stem.display().to_string()
 }
 
 impl Sheet {
     pub(super) fn open(reader: &Reader, path: &Path) -> Result<Self> {
-        let (file, (mut cells, format)) = (path.display().to_string(), load(reader, path)?);
-        let (header, notes) = take_header(&mut cells, format, &file)?;
-        let mut stem = Path::new(path.file_name().unwrap_or_default());
-        while stem.extension().is_some_and(|extension| {
-            extension.len() <= 4
-                && !extension.to_string_lossy().starts_with(|c: char| c.is_ascii_digit())
-        }) {
-            stem = Path::new(stem.file_stem().unwrap_or_default());
+        Self::of(reader, path.display().to_string(), Text::open(path)?)
+    }
+
+    pub(super) fn of(reader: &Reader, file: String, mut text: Text) -> Result<Self> {
+        let mut notes = Vec::new();
+        let book = text.take_workbook()?;
+        let mut first = match &book {
+            Some(bytes) => {
+                Piece::whole(workbook::to_text(&file, bytes, reader.sheet.as_deref(), &mut notes)?)
+            }
+            None => text.next_piece()?.unwrap_or_default(),
+        };
+        if first.text.bytes().take(4096).filter(|&byte| byte == 0).count() > 4 {
+            let problem =
+                "this is neither a table nor NetCDF; if it is UTF-16, it lacks its byte-order mark";
+            return Err(content(file, problem));
         }
-        let stated = reader.decimal.or((format == Format::Workbook).then_some(DecimalMark::Point));
-        let marks = stated
-            .map(|mark| [mark == DecimalMark::Point, mark == DecimalMark::Comma])
-            .map(OnceLock::from)
-            .unwrap_or_default();
-        let missing = (reader.missing.clone(), reader.missing_numbers());
-        let (stem, keys) =
-            (stem.display().to_string(), header.iter().map(|name| key(name)).collect());
+        let skipped = first.text.split_inclusive('\n').take(reader.skip);
+        let skipped_bytes: usize = skipped.clone().map(str::len).sum();
+        let lines_before = skipped.count() as u32;
+        let format = if book.is_some() {
+            Format::Workbook
+        } else {
+            Format::of(&first.text[skipped_bytes..])
+        };
+        if matches!(format, Format::Cpt) {
+            text.join_rest(&mut first)?;
+        }
+        first.text.drain(..skipped_bytes);
+        first.lines_before = lines_before;
+
+        let mut head = Cells::default();
+        format.split(Lines { file: &file, text: &first.text, before: lines_before }, |row| {
+            if head.len() < HEAD_ROWS && !is_rule(row) {
+                head.push(row);
+            }
+            Ok(())
+        })?;
+        let mut header = match format.names() {
+            Some(names) => Header::given(names),
+            None => Header::find(&head, &format, &file)?,
+        };
+        if !reader.names.is_empty() {
+            header.names.clone_from(&reader.names);
+            header.source = Source::Given;
+        }
+        let shape = Shape::of(&header, &head, &format);
+        let mut sample = Cells::default();
+        let end = shape.totals(&header, &format, &first).map_or(u32::MAX, |totals| totals.line);
+        for row in head.rows().filter(|row| (header.first_data_line..end).contains(&row.line)) {
+            if shape.is_plain(row) || shape.judge(&header, row, &file)? == Verdict::Data {
+                sample.push(row);
+            }
+        }
+        if sample.len() == 0 {
+            return Err(content(file, "there are no rows of data below the header"));
+        }
+        let named =
+            header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        header.names.truncate(sample.rows().take(1000).map(Row::extent).fold(named, usize::max));
+        if header.source == Source::None {
+            notes
+                .push(format!("{file} has no header, so its columns are called 1, 2, 3 and so on"));
+        }
+
+        let keys: Vec<String> = header.names.iter().map(|name| key(name)).collect();
         Ok(Self {
+            stem: stem_of(&file),
+            values: Values::new(reader, &format, &keys, &sample),
             file,
-            stem,
+            format,
             header,
             keys,
-            cells,
+            sample,
+            shape,
             notes,
-            format,
-            marks,
-            missing,
-            date_order: reader.date_order,
-            traces: AtomicUsize::new(0),
+            unread: Mutex::new(Unread { first: Some(first), text: Some(text), count: 0 }),
+            skipped: Mutex::default(),
         })
     }
 
+    pub(super) fn names(&self) -> &[String] {
+        &self.header.names
+    }
+
     pub(super) fn place(&self, line: u32, column: usize) -> String {
-        match self.header.get(column).filter(|name| !name.is_empty()) {
+        match self.names().get(column).filter(|name| !name.is_empty()) {
             Some(name) => format!("{}, line {line}, column {name}", self.file),
             None => format!("{}, line {line}, column {}", self.file, column + 1),
         }
     }
 
     pub(super) fn kind(&self, column: usize) -> Kind {
-        column_kind(self.cells.rows(), column)
+        Kind::of_column(self.sample.rows(), column)
     }
 
-    /// The column that best has a role.
+    /// The filled cells of a column in the sample.
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample.rows().map(move |row| row.get(column)).filter(|cell| !cell.is_empty())
+    }
+
+    /// The columns whose names have a role, the surest first.
+    pub(super) fn roles(&self, role: Role) -> impl Iterator<Item = usize> + use<> {
+        let ranked =
+            self.keys.iter().zip(0..).filter_map(|(key, column)| Some((role.rank(key)?, column)));
+        let mut ranked: Vec<(usize, usize)> = ranked.collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, column)| column)
+    }
+
     pub(super) fn role(&self, role: Role) -> Option<usize> {
-        self.keys
-            .iter()
-            .enumerate()
-            .filter_map(|(column, key)| Some((role.rank(key)?, column)))
-            .min()
-            .map(|(_, column)| column)
-    }
-
-    /// The columns of numbers that are no ids, dates or coordinates.
-    pub(super) fn measurements(&self) -> Vec<usize> {
-        let is_measured = |&column: &usize| {
-            !self.header[column].is_empty()
-                && !has_role(&self.keys[column])
-                && self.kind(column) == Kind::Number
-        };
-        (0..self.header.len()).filter(is_measured).collect()
+        self.roles(role).next()
     }
 
     /// The column with a name: spelt exactly so, or else but for case, accents and punctuation.
     pub(super) fn find(&self, name: &str) -> Result<Option<usize>> {
-        let (columns, key) = (0..self.header.len(), key(name));
+        let columns = 0..self.keys.len();
+        let key = key(name);
         let mut found: Vec<usize> =
-            columns.clone().filter(|&column| self.header[column] == name).collect();
+            columns.clone().filter(|&column| self.names()[column] == name).collect();
         if found.is_empty() {
             found.extend(columns.filter(|&column| self.keys[column] == key && !key.is_empty()));
         }
@@ -135,139 +198,119 @@ impl Sheet {
             [a, b, ..] => Err(ambiguous(
                 &self.file,
                 format!("columns {} and {} are both called {name}", a + 1, b + 1),
-                "rename one",
+                "give all columns their names with --names",
             )),
             _ => Ok(found.pop()),
         }
     }
 
     pub(super) fn column(&self, name: &str) -> Result<usize> {
-        let known = || listing(self.header.iter().filter(|name| !name.is_empty()));
-        self.find(name)?.ok_or_else(|| {
-            content(&self.file, format!("there is no column {name}; the columns are {}", known()))
+        let known = || listing(self.names().iter().filter(|name| !name.is_empty()));
+        let problem = || format!("there is no column {name}; the columns are {}", known());
+        self.find(name)?.ok_or_else(|| content(&self.file, problem()))
+    }
+
+    /// Reads the whole file, once: each thread takes the next piece as it finishes one.
+    pub(super) fn scan<S: Send, T: Send>(
+        &self,
+        start: impl Fn() -> S + Sync,
+        read: impl Fn(&mut S, &Piece) -> Result<T> + Sync,
+    ) -> Result<Scanned<S, T>> {
+        let unread = || self.unread.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_small = unread().first.as_ref().is_none_or(|first| first.is_last);
+        let work = |thread: usize| {
+            let mut state = start();
+            let mut results = Vec::new();
+            loop {
+                let Some((number, piece)) = unread().next() else { break };
+                let result = piece.and_then(|piece| read(&mut state, &piece));
+                if result.is_err() {
+                    unread().text = None;
+                }
+                results.push((number, result.map(|own| (thread, own))));
+            }
+            (state, results)
+        };
+        let threads = if is_small { 1 } else { rayon::current_num_threads() };
+        let (states, results): (Vec<S>, Vec<Vec<_>>) =
+            (0..threads).into_par_iter().map(work).unzip();
+        let mut results: Vec<_> = results.into_iter().flatten().collect();
+        results.sort_by_key(|&(number, _)| number);
+        Ok(Scanned {
+            states,
+            pieces: results.into_iter().map(|(_, result)| result).collect::<Result<_>>()?,
         })
     }
 
-    /// A cell as a number, or NaN if it is empty or says that it is missing.
-    #[inline(always)]
-    pub(super) fn number(&self, row: Row<'_>, column: usize) -> Result<f64> {
-        match numbers::read(row.get(column)) {
-            Reading::Number(value, _) => {
-                Ok(if self.missing.1.contains(&value) { f64::NAN } else { value })
-            }
-            Reading::Missing => Ok(f64::NAN),
-            unusual => self.unusual_number(unusual, row, column),
-        }
+    /// The rows of data as text, in parts.
+    pub(super) fn all_rows(&self) -> Result<Vec<Cells>> {
+        let keep = |(): &mut (), piece: &Piece| {
+            let mut cells = Cells::default();
+            self.for_each_row(piece, |row| {
+                cells.push(row);
+                Ok(())
+            })?;
+            Ok(cells)
+        };
+        Ok(self.scan(|| (), keep)?.pieces.into_iter().map(|(_, cells)| cells).collect())
     }
 
-    #[inline(never)]
-    fn unusual_number(&self, reading: Reading, row: Row<'_>, column: usize) -> Result<f64> {
-        let (cell, place) = (row.get(column), || self.place(row.line, column));
-        match reading {
-            _ if self.missing.0.iter().any(|mark| mark.eq_ignore_ascii_case(cell)) => Ok(f64::NAN),
-            Reading::Either(decimal, grouped, mark) => {
-                match (mark, self.marks.get_or_init(|| self.decimal_marks())) {
-                    (DecimalMark::Point, [_, false]) | (DecimalMark::Comma, [false, true]) => {
-                        Ok(decimal)
+    /// Visits the rows of data in a piece.
+    pub(super) fn for_each_row(
+        &self,
+        piece: &Piece,
+        mut visit: impl FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut lines = Lines { file: &self.file, text: &piece.text, before: piece.lines_before };
+        if let Some(totals) = self.shape.totals(&self.header, &self.format, piece) {
+            lines.text = &lines.text[..totals.start];
+            self.skip(totals.line);
+        }
+        self.format.split(lines, |row| {
+            if row.line < self.header.first_data_line {
+                return Ok(());
+            }
+            if !self.shape.is_plain(row) {
+                match self.shape.judge(&self.header, row, &self.file)? {
+                    Verdict::Data => {}
+                    Verdict::Nothing => return Ok(()),
+                    Verdict::Remark => {
+                        self.skip(row.line);
+                        return Ok(());
                     }
-                    (DecimalMark::Point, [false, true]) | (DecimalMark::Comma, [true, false]) => {
-                        Ok(grouped)
-                    }
-                    _ => Err(ambiguous(
-                        place(),
-                        format!("{cell} could be {decimal} or {grouped}"),
-                        "say which with --decimal point or --decimal comma",
-                    )),
                 }
             }
-            Reading::Trace => {
-                self.traces.fetch_add(1, Ordering::Relaxed);
-                Ok(0.0)
-            }
-            _ if cell.parse::<f64>().is_ok() => Err(content(
-                place(),
-                format!("the value {cell} is infinite; leave a missing value empty"),
-            )),
-            _ => Err(ambiguous(
-                place(),
-                format!("{} is not a number", quoted(cell)),
-                "correct it, or if it marks a missing value say so with --missing",
-            )),
+            visit(row)
+        })
+    }
+
+    fn skip(&self, line: u32) {
+        self.skipped.lock().unwrap_or_else(PoisonError::into_inner).push(line);
+    }
+
+    /// What was not plain, once the file has been scanned.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut lines = self.skipped.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        lines.sort_unstable();
+        let note = format!(
+            "{}: the totals or remarks at line {} are not data, and were skipped",
+            self.file,
+            listing(&lines)
+        );
+        self.notes.iter().cloned().chain((!lines.is_empty()).then_some(note)).collect()
+    }
+}
+
+impl Unread {
+    fn next(&mut self) -> Option<(usize, Result<Piece>)> {
+        let piece = match self.first.take() {
+            Some(first) => Ok(first),
+            None => self.text.as_mut()?.next_piece().transpose()?,
+        };
+        if piece.is_err() {
+            self.text = None;
         }
-    }
-
-    fn decimal_marks(&self) -> [bool; 2] {
-        let (step, mut shown) =
-            ((self.cells.len() * self.header.len()).div_ceil(100_000), [false; 2]);
-        let is_quantity = |column: &usize| {
-            [Role::Id, Role::Name, Role::Date]
-                .iter()
-                .all(|role| role.rank(&self.keys[*column]).is_none())
-        };
-        let columns: Vec<usize> = (0..self.header.len()).filter(is_quantity).collect();
-        for row in self.cells.rows().step_by(step) {
-            columns
-                .iter()
-                .filter_map(|&column| numbers::evidence(row.get(column)))
-                .for_each(|mark| shown[mark as usize] = true);
-        }
-        shown
-    }
-
-    pub(super) fn column_numbers(&self, column: usize) -> Result<Vec<f64>> {
-        fill_in_order(self.cells.len(), 0.0, |index| self.number(self.cells.row(index), column))
-    }
-
-    /// Reads `count` dates that share one style. `cell(i)` gives the text, line and column of each.
-    pub(super) fn dates<'a>(
-        &self,
-        count: usize,
-        cell: impl Fn(usize) -> (&'a str, u32, usize) + Sync,
-    ) -> Result<Vec<Moment>> {
-        let refuse = |i: usize, problem: &str| -> IoError {
-            let (text, line, column) = cell(i);
-            content(self.place(line, column), format!("{} {problem}", quoted(text)))
-        };
-        let read = |i: usize| match dates::parse(cell(i).0) {
-            Some(Date::ShortYear) => Err(refuse(i, "has no century; write years with four digits")),
-            Some(date) => Ok(date),
-            None => Err(refuse(i, "is not a date; write dates like 2005-04-03, 2005-04 or 2005")),
-        };
-        let found = fill_in_order(count, Date::ShortYear, read)?;
-        let shown = found.iter().find_map(|date| match date {
-            Date::Either(_, None) => Some(DateOrder::DayFirst),
-            Date::Either(None, _) => Some(DateOrder::MonthFirst),
-            _ => None,
-        });
-        let settle = |(i, date): (usize, Date)| match (date, self.date_order.or(shown)) {
-            (Date::Sure(moment), _)
-            | (Date::Either(Some(moment), _), Some(DateOrder::DayFirst))
-            | (Date::Either(_, Some(moment)), Some(DateOrder::MonthFirst)) => Ok(moment),
-            (Date::Either(Some(first), second), None) if second == Some(first) => Ok(first),
-            (_, Some(_)) => Err(refuse(
-                i,
-                "has its day and month the other way round from the rest, or from --dates",
-            )),
-            (_, None) => {
-                let (text, line, column) = cell(i);
-                let problem = format!(
-                    "{text} could have its day or its month first, and no day above 12 shows which"
-                );
-                Err(ambiguous(
-                    self.place(line, column),
-                    problem,
-                    "say which with --dates day-first or --dates month-first",
-                ))
-            }
-        };
-        found.into_iter().enumerate().map(settle).collect()
-    }
-
-    /// Its own notes, and that on traces of rain.
-    pub(super) fn all_notes(sheets: &[Self]) -> Vec<String> {
-        let traces: usize = sheets.iter().map(|sheet| sheet.traces.load(Ordering::Relaxed)).sum();
-        let trace_note =
-            (traces > 0).then(|| format!("{traces} marks for a trace of rain were read as 0"));
-        sheets.iter().flat_map(|sheet| sheet.notes.iter().cloned()).chain(trace_note).collect()
+        self.count += 1;
+        Some((self.count, piece))
     }
 }

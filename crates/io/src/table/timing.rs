@@ -1,203 +1,239 @@
-//! Which columns hold time, and the moments that they give.
+//! Where a table has its dates. Each row carries some parts of the date, and the header the rest.
 
-use std::collections::HashSet;
-
-use rayon::prelude::*;
-
-use super::cells::Row;
-use super::dates::{self, checked, parse_time_of_day};
-use super::header::Kind;
-use super::names::{Role, month_named};
-use super::sheet::{Sheet, in_order};
-use crate::calendar::Moment;
-use crate::error::{Result, content, quoted};
+use super::across::{self, Across};
+use super::header::Source;
+use super::kinds::Kind;
+use super::names::{Role, has_role};
+use super::sheet::Sheet;
+use crate::error::{Result, ambiguous, content};
 use crate::reader::Reader;
+use crate::spelling::is_among;
 
-pub(super) enum Timing {
-    /// Each of these columns is a date, and each row a series.
-    Header(Vec<usize>),
-    /// Each row is a year, with these columns for its months.
-    YearByMonths(usize, Vec<usize>),
-    /// A column of dates, and perhaps one of times.
-    Date(usize, Option<usize>),
-    /// Columns of year, month, day and hour, as far as they go. With none, each row is the next year.
-    Parts(Vec<usize>),
+/// What a column adds to the date of its row.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Date,
+    Year,
+    /// Such as 1931.042.
+    DecimalYear,
+    Month,
+    Day,
+    DayOfYear,
+    Time,
+    Minute,
+}
+
+impl Part {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Date => "date",
+            Self::Year | Self::DecimalYear => "year",
+            Self::Month => "month",
+            Self::Day => "day",
+            Self::DayOfYear => "day of the year",
+            Self::Time => "time of day",
+            Self::Minute => "minute",
+        }
+    }
+}
+
+/// With neither, each row is the next year.
+#[derive(Default)]
+pub(super) struct Timing {
+    pub(super) down: Vec<(usize, Part)>,
+    pub(super) across: Across,
 }
 
 impl Timing {
-    pub(super) fn of(reader: &Reader, sheet: &Sheet, id: Option<usize>) -> Result<Self> {
-        let columns = || 0..sheet.header.len();
-        // Agencies also have a "day" for the day of a monthly extreme, and an "hour" likewise. Such
-        // a column is part of the date only if it follows the others, or rows repeat without it.
-        let finer = |role: Role, coarser: &[usize]| {
-            let named: Vec<usize> = columns()
-                .filter(|&column| {
-                    role.rank(&sheet.keys[column]).is_some() && !coarser.contains(&column)
-                })
-                .collect();
-            let beside = named.iter().find(|&&column| {
-                coarser.iter().any(|&other| column.abs_diff(other) == 1)
-                    && sheet.kind(column) != Kind::Empty
-            });
-            beside.or_else(|| named.first().filter(|_| rows_repeat(sheet, id, coarser))).copied()
+    pub(super) fn columns_down(&self) -> Vec<usize> {
+        self.down.iter().map(|&(column, _)| column).collect()
+    }
+
+    /// `labels` are the columns that are known to tell series apart.
+    pub(super) fn of(reader: &Reader, sheet: &Sheet, labels: &[usize]) -> Result<Self> {
+        let mut search = Search { reader, sheet, labels, found: Self::default() };
+        search.run()?;
+        Ok(search.found)
+    }
+}
+
+struct Search<'a> {
+    reader: &'a Reader,
+    sheet: &'a Sheet,
+    labels: &'a [usize],
+    found: Timing,
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<()> {
+        let sheet = self.sheet;
+        let named_date = match &self.reader.time_column {
+            Some(name) => Some(sheet.column(name)?),
+            None => sheet
+                .roles(Role::Date)
+                .chain(sheet.role(Role::Month))
+                .find(|&own| sheet.holds_dates(own) || sheet.counts_years(own)),
         };
-        let with_time = |date: usize| Self::Date(date, finer(Role::Hour, &[date]));
-        if let Some(name) = &reader.time_column {
-            return sheet.column(name).map(with_time);
-        }
-        let holds_dates = |column: &usize| {
-            sheet
-                .cells
-                .rows()
-                .take(20)
-                .filter(|row| dates::parse(row.get(*column)).is_some())
-                .count()
-                * 2
-                > sheet.cells.len().min(20)
+        let holds_years = |&column: &usize| {
+            sheet.mostly(column, |cell| cell.len() == 4) || sheet.counts_years(column)
         };
-        let named_date = sheet
-            .role(Role::Date)
-            .filter(holds_dates)
-            .or(sheet.role(Role::Month).filter(holds_dates));
-        let year = sheet.role(Role::Year);
-        let months = month_columns(sheet);
-        match (year, sheet.role(Role::Month), named_date) {
-            (_, _, Some(date)) => return Ok(with_time(date)),
-            (Some(year), Some(month), _) => {
-                let mut parts = vec![year, month];
-                for role in [Role::Day, Role::Hour] {
-                    let Some(column) = finer(role, &parts) else { break };
-                    parts.push(column);
-                }
-                return Ok(Self::Parts(parts));
-            }
-            _ => {}
+        if let Some(date) = named_date.filter(|own| !holds_years(own)) {
+            self.start_at_date(date);
+            return Ok(());
         }
-        if let Some((year, months)) = year.or(Some(0).filter(holds_dates)).zip(months) {
-            return Ok(Self::YearByMonths(year, months));
-        }
-        let dated: Vec<usize> =
-            columns().filter(|&column| dates::parse(&sheet.header[column]).is_some()).collect();
-        let down = columns().take(8).find(|&column| sheet.kind(column) == Kind::Date);
+
+        let named_year = named_date.or(sheet.role(Role::Year));
+        let dated = across::dated_columns(sheet);
+        let unnamed_date = self
+            .unnamed()
+            .take(8)
+            .find(|&own| sheet.kind(own) == Kind::Date || sheet.spells_dates(own));
         // Station numbers look like years, so a column of dates outranks a header of those.
-        let are_years = dated.iter().all(|&column| sheet.header[column].len() == 4);
-        match (year, down.or(sheet.role(Role::Date))) {
-            _ if dated.len() >= 3
-                && !(are_years
-                    && (year.is_some() || down.or(sheet.role(Role::Date)).is_some())) =>
-            {
-                Ok(Self::Header(dated))
+        let has_own_dates = named_year.or(unnamed_date).or(sheet.role(Role::Date)).is_some();
+        if !dated.is_empty() && !(has_own_dates && across::are_years(sheet, &dated)) {
+            self.found.across = across::dates(self.reader, sheet, &dated)?;
+            if across::are_years(sheet, &dated) {
+                self.add_month();
             }
-            (_, Some(date)) if !reader.undated || holds_dates(&date) => Ok(with_time(date)),
-            (Some(year), _) => Ok(Self::Parts(vec![year])),
-            _ if reader.undated => Ok(Self::Parts(Vec::new())),
-            _ => Err(content(
+            return Ok(());
+        }
+
+        let is_headerless = sheet.header.source == Source::None;
+        let year =
+            named_year.or_else(|| self.unnamed().take(8).find(|&own| sheet.counts_years(own)));
+        if is_headerless
+            && unnamed_date.is_none()
+            && (year.map_or(!self.reader.undated, |_| sheet.keys.len() > 2))
+        {
+            return Err(ambiguous(
                 &sheet.file,
-                "no dates were found, in a column or in the header; name their column with --time-column",
-            )),
+                format!("no header names its {} columns", sheet.keys.len()),
+                "give their names with --names, such as year,month,day,tmax, or year,1..12 for months across",
+            ));
+        }
+        if let Some(year) = year {
+            self.start_at_year(year)?;
+            if self.found.down.len() + self.found.across.len() > 1 || unnamed_date.is_none() {
+                return Ok(());
+            }
+        }
+        match unnamed_date.or(sheet.role(Role::Date).filter(|_| !self.reader.undated)) {
+            Some(date) => self.start_at_date(date),
+            None if self.reader.undated => {}
+            None => {
+                let problem = "no dates were found, in a column or in the header; name their column with --time-column";
+                return Err(content(&sheet.file, problem));
+            }
+        }
+        Ok(())
+    }
+
+    /// The columns whose names say nothing.
+    fn unnamed(&self) -> impl Iterator<Item = usize> {
+        let is_free = |column: &usize| {
+            !has_role(&self.sheet.keys[*column])
+                && !self.labels.contains(column)
+                && !self.found.columns_down().contains(column)
+        };
+        (0..self.sheet.keys.len()).filter(is_free)
+    }
+
+    fn add(&mut self, column: Option<usize>, part: Part) -> bool {
+        self.found.down.extend(column.map(|column| (column, part)));
+        column.is_some()
+    }
+
+    fn start_at_date(&mut self, date: usize) {
+        self.found.down = vec![(date, Part::Date)];
+        self.found.across = across::days(self.reader, self.sheet).unwrap_or_default();
+        self.add_time();
+    }
+
+    fn start_at_year(&mut self, year: usize) -> Result<()> {
+        let sheet = self.sheet;
+        // 1931.01 to 1931.12 are months.
+        let fractions =
+            || sheet.cells(year).filter_map(|cell| cell.parse::<f64>().ok()).map(f64::fract);
+        if fractions().any(|fraction| fraction > 0.0) {
+            let is_decimal = fractions().any(|fraction| fraction > 0.125);
+            self.add(Some(year), if is_decimal { Part::DecimalYear } else { Part::Date });
+            return Ok(());
+        }
+        self.add(Some(year), Part::Year);
+        if self.add_month() {
+            if self.found.down.len() == 2 {
+                self.found.across = across::days(self.reader, sheet).unwrap_or_default();
+            }
+        } else if let Some(months) = across::months(sheet, year)? {
+            self.found.across = months;
+            self.add(self.finer(Role::Day, 31), Part::Day);
+        } else {
+            let passes_31 = |&day: &usize| sheet.greatest_whole(day).is_some_and(|most| most > 31);
+            let day = sheet.role(Role::DayOfYear).or(sheet.role(Role::Day).filter(passes_31));
+            if self.add(day, Part::DayOfYear) {
+                self.add_time();
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the month, and the finer parts that follow it.
+    fn add_month(&mut self) -> bool {
+        let sheet = self.sheet;
+        let month = sheet
+            .role(Role::Month)
+            .filter(|&own| sheet.keys[own] != "mm" || sheet.mostly(own, |cell| cell.len() <= 2));
+        let month =
+            month.or_else(|| self.unnamed().take(8).find(|&own| sheet.holds_month_names(own)));
+        let has_month = self.add(month.or_else(|| self.counter(12)), Part::Month);
+        if has_month && self.add(self.finer(Role::Day, 31), Part::Day) {
+            self.add_time();
+        }
+        has_month
+    }
+
+    fn add_time(&mut self) {
+        let hour = self.finer(Role::Hour, 0);
+        if self.add(hour, Part::Time) {
+            let is_minute = |next: &usize| {
+                self.sheet.keys.get(*next).is_some_and(|key| is_among(key, "minute min mm mi"))
+            };
+            let minute = hour.map(|hour| hour + 1).filter(is_minute);
+            self.add(
+                minute.filter(|&own| self.sheet.greatest_whole(own).is_some_and(|most| most < 60)),
+                Part::Minute,
+            );
         }
     }
 
-    pub(super) fn columns(&self) -> Vec<usize> {
-        match self {
-            Self::Header(columns) | Self::Parts(columns) => columns.clone(),
-            Self::YearByMonths(year, months) => [&[*year], &months[..]].concat(),
-            Self::Date(date, time) => [*date].into_iter().chain(*time).collect(),
-        }
+    fn rows_repeat(&self) -> bool {
+        self.sheet.repeats_often(&[self.labels, &self.found.columns_down()].concat())
     }
 
-    /// The moment of each dated column, or else of each row.
-    pub(super) fn moments(&self, sheet: &Sheet) -> Result<Vec<Moment>> {
-        let rows = (0..sheet.cells.len())
-            .into_par_iter()
-            .with_min_len(4096)
-            .map(|index| sheet.cells.row(index));
-        match self {
-            Self::Header(columns) => sheet.dates(columns.len(), |i| {
-                (&sheet.header[columns[i]], sheet.cells.row(0).line.saturating_sub(1), columns[i])
-            }),
-            Self::YearByMonths(year, _) => {
-                in_order(rows.map(|row| from_parts(sheet, row, &[*year])))
-            }
-            Self::Parts(parts) if parts.is_empty() => {
-                Ok((1..=sheet.cells.len() as i32).map(|year| Moment::new(year, 1, 1)).collect())
-            }
-            Self::Parts(parts) => in_order(rows.map(|row| from_parts(sheet, row, parts))),
-            Self::Date(date, time) => {
-                let mut moments = sheet.dates(sheet.cells.len(), |i| {
-                    (sheet.cells.row(i).get(*date), sheet.cells.row(i).line, *date)
-                })?;
-                for (moment, (row, time)) in moments
-                    .iter_mut()
-                    .zip(sheet.cells.rows().flat_map(|row| time.map(|time| (row, time))))
-                {
-                    moment.second += time_of_day(sheet, row, time)?;
-                }
-                Ok(moments)
-            }
-        }
+    /// Agencies also have a "day" for the day of a monthly extreme, and an "hour" likewise. Such a
+    /// column is part of the date only if it is beside the others, or rows repeat without it.
+    fn finer(&self, role: Role, most: u64) -> Option<usize> {
+        let coarser = self.found.columns_down();
+        let mut named: Vec<usize> =
+            self.sheet.roles(role).filter(|own| !coarser.contains(own)).collect();
+        named.sort_unstable();
+        let is_beside = |&&column: &&usize| {
+            coarser.iter().any(|&other| column.abs_diff(other) == 1)
+                && self.sheet.kind(column) != Kind::Empty
+        };
+        let beside = named.iter().find(is_beside);
+        beside
+            .or_else(|| named.first().filter(|_| self.rows_repeat()))
+            .copied()
+            .or_else(|| self.counter(most))
     }
-}
 
-fn rows_repeat(sheet: &Sheet, id: Option<usize>, columns: &[usize]) -> bool {
-    let rows = sheet.cells.rows().take(100_000);
-    let distinct: HashSet<[&str; 4]> = rows
-        .clone()
-        .map(|row| {
-            [id, columns.first().copied(), columns.get(1).copied(), columns.get(2).copied()]
-                .map(|column| column.map_or("", |column| row.get(column)))
-        })
-        .collect();
-    3 * distinct.len() < 2 * rows.len()
-}
-
-/// The columns of January to December, by name or by number.
-fn month_columns(sheet: &Sheet) -> Option<Vec<usize>> {
-    let numbered = |key: &str| {
-        key.trim_start_matches(['m', 'x']).parse().ok().filter(|_| sheet.header.len() <= 24)
-    };
-    let months: Vec<Option<u8>> =
-        sheet.keys.iter().take(100).map(|key| month_named(key).or_else(|| numbered(key))).collect();
-    (1..=12).map(|month| months.iter().position(|&found| found == Some(month))).collect()
-}
-
-fn time_of_day(sheet: &Sheet, row: Row<'_>, column: usize) -> Result<i32> {
-    parse_time_of_day(row.get(column)).ok_or_else(|| {
-        content(
-            sheet.place(row.line, column),
-            format!("{} is not a time of day", quoted(row.get(column))),
-        )
-    })
-}
-
-fn from_parts(sheet: &Sheet, row: Row<'_>, parts: &[usize]) -> Result<Moment> {
-    let part = |i: usize| {
-        let Some(&column) = parts.get(i) else { return Ok(1) };
-        let cell = row.get(column);
-        let whole = cell.parse::<u32>().ok().or_else(|| {
-            sheet
-                .number(row, column)
-                .ok()
-                .filter(|value| value.fract() == 0.0 && *value >= 0.0)
-                .map(|value| value as u32)
-        });
-        let value = whole.or_else(|| month_named(cell).filter(|_| i == 1).map(u32::from));
-        value.ok_or_else(|| {
-            content(
-                sheet.place(row.line, column),
-                format!("{} is not a {}", quoted(cell), ["year", "month", "day"][i]),
-            )
-        })
-    };
-    let (year, month, day) = (part(0)?, part(1)?, part(2)?);
-    let date = checked(year, month, day).ok_or_else(|| {
-        content(
-            sheet.place(row.line, parts[0]),
-            format!("{year}-{month:02}-{day:02} is not a date"),
-        )
-    })?;
-    Ok(Moment {
-        second: parts.get(3).map_or(Ok(0), |&hour| time_of_day(sheet, row, hour))?,
-        ..date
-    })
+    /// The column after the last part, if its name says nothing but it counts up to `most`.
+    fn counter(&self, most: u64) -> Option<usize> {
+        let next = self.found.down.last()?.0 + 1;
+        let counts = most > 0
+            && self.unnamed().any(|own| own == next)
+            && self.sheet.greatest_whole(next) == Some(most);
+        (counts && self.rows_repeat()).then_some(next)
+    }
 }

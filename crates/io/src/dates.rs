@@ -1,7 +1,7 @@
 //! Dates as people write them.
 
-use super::names::month_named;
 use crate::calendar::{Calendar, Moment};
+use crate::spelling::month_named;
 
 /// Which comes first in 03/04/2005.
 ///
@@ -26,7 +26,7 @@ pub enum DateOrder {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Date {
+pub(crate) enum Date {
     Sure(Moment),
     /// Read with the day first, and with the month first. At least one of them exists.
     Either(Option<Moment>, Option<Moment>),
@@ -35,7 +35,7 @@ pub(super) enum Date {
 }
 
 /// Models' 360-day years reach tables too, so 30 February passes.
-pub(super) fn checked(year: u32, month: u32, day: u32) -> Option<Moment> {
+pub(crate) fn checked(year: u32, month: u32, day: u32) -> Option<Moment> {
     let moment = Moment::new(
         i32::try_from(year).ok().filter(|&year| year < 100_000)?,
         month.try_into().ok()?,
@@ -44,16 +44,23 @@ pub(super) fn checked(year: u32, month: u32, day: u32) -> Option<Moment> {
     (Calendar::Gregorian.has(moment) || (month == 2 && day <= 30 && day > 0)).then_some(moment)
 }
 
+/// The whole months in a decimal number of years. Counted in days, 1 March comes two days before
+/// the second twelfth of the year ends.
+pub(crate) fn months_in_years(years: f64) -> f64 {
+    (12.0 * years + 0.1).floor()
+}
+
 /// Seconds from midnight in a text such as `6:30`, `06:30:00.0Z` or `6:30 PM`, less its zone's
 /// offset. An empty text is midnight.
 pub(crate) fn parse_time_of_day(text: &str) -> Option<i32> {
     let clock = |text: &str| {
         let text = text.trim().split('.').next().unwrap_or("");
-        let fields: Vec<&str> = if text.len() == 4 && text.is_ascii() && !text.contains(':') {
-            vec![&text[..2], &text[2..]]
-        } else {
-            text.split(':').collect()
-        };
+        let fields: Vec<&str> =
+            if (3..=4).contains(&text.len()) && text.is_ascii() && !text.contains(':') {
+                vec![&text[..text.len() - 2], &text[text.len() - 2..]]
+            } else {
+                text.split(':').collect()
+            };
         let field = |i: usize, most: u8| {
             fields.get(i).map_or(Some(0), |field| {
                 field.parse::<u8>().ok().filter(|&value| value <= most).map(i32::from)
@@ -71,6 +78,11 @@ pub(crate) fn parse_time_of_day(text: &str) -> Option<i32> {
         return Some(clock(time)? % 43_200 + if text.ends_with("pm") { 43_200 } else { 0 });
     }
     let text = text.trim_end_matches("utc").trim_end_matches("gmt").trim_end_matches('z');
+    // UDUNITS lets an offset go without its plus.
+    if let Some((time, offset)) = text.trim().split_once(' ').filter(|_| !text.contains(['+', '-']))
+    {
+        return Some(clock(time)? - clock(offset)?);
+    }
     match text.find(['+', '-']) {
         Some(at) => Some(
             clock(&text[..at])?
@@ -80,20 +92,7 @@ pub(crate) fn parse_time_of_day(text: &str) -> Option<i32> {
     }
 }
 
-pub(super) fn parse(text: &str) -> Option<Date> {
-    parse_iso_day(text).map(Date::Sure).or_else(|| parse_any(text))
-}
-
-/// Long tables have millions of these.
-fn parse_iso_day(text: &str) -> Option<Moment> {
-    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text.as_bytes() else { return None };
-    let number = |digits: &[u8]| {
-        digits.iter().try_fold(0, |high, &digit| Some(10 * high + char::from(digit).to_digit(10)?))
-    };
-    checked(number(&[y0, y1, y2, y3])?, number(&[m0, m1])?, number(&[d0, d1])?)
-}
-
-fn parse_any(text: &str) -> Option<Date> {
+pub(crate) fn parse(text: &str) -> Option<Date> {
     // The time starts with the digits before the first colon.
     let (date, second) = match text.find(':') {
         Some(colon) => {
@@ -119,8 +118,9 @@ enum Field {
 
 fn parse_day(text: &str) -> Option<Date> {
     use Field::{Digits, Month};
-    // R puts an X before a column name that starts with a digit.
-    let text = text.strip_prefix(['X', 'x']).unwrap_or(text);
+    // R puts an X before a column name that starts with a digit, ArcGIS an F, and FAO a Y.
+    let digits = text.strip_prefix(['X', 'x', 'F', 'Y', 'y']);
+    let text = digits.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(text);
     if text.len() >= 6 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         return parse_run(text).map(Date::Sure);
     }
@@ -182,6 +182,19 @@ fn parse_run(digits: &str) -> Option<Moment> {
     Some(Moment { second: (3600 * hour + 60 * minute) as i32, ..day })
 }
 
+/// For the fuzzer: whatever parses must be a date of some calendar.
+#[cfg(any(test, fuzzing))]
+pub fn check_date(text: &str) {
+    let moments = match parse(text) {
+        Some(Date::Sure(moment)) => [Some(moment), None],
+        Some(Date::Either(first, second)) => [first, second],
+        _ => [None; 2],
+    };
+    for moment in moments.into_iter().flatten() {
+        assert!(Calendar::AllLeap.has(moment) || Calendar::Days360.has(moment), "{moment:?}");
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -232,9 +245,7 @@ mod tests {
 
         #[test]
         fn any_text_gives_a_real_date_or_none(text in "[0-9XMTé:/. +–-]{0,22}") {
-            if let Some(Date::Sure(moment)) = parse(&text) {
-                prop_assert!(Calendar::AllLeap.has(moment) || (moment.month, moment.day) == (2, 30));
-            }
+            check_date(&text);
         }
     }
 }

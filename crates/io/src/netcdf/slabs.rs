@@ -1,0 +1,91 @@
+//! Reading boxes of a variable that follow its chunks, so that each chunk is decompressed once, or
+//! twice where a band of time ends inside it.
+
+use std::ops::Range;
+
+use super::file::File;
+use super::record::Part;
+use crate::error::{Result, content};
+
+/// About this many values come from one read.
+const SLAB: usize = 1 << 18;
+
+/// Rows and columns.
+pub(super) type Area = [Range<usize>; 2];
+
+pub(super) fn cells(area: &Area) -> usize {
+    area[0].len() * area[1].len()
+}
+
+impl Part<'_> {
+    /// Rows, columns and time steps of a read: one chunk, grown along the dimensions that are
+    /// fastest in the file until it is large enough.
+    pub(super) fn slab_shape(&self) -> ([usize; 2], usize) {
+        let sizes: Vec<usize> =
+            self.variable.shape().iter().map(|&size| (size as usize).max(1)).collect();
+        let is_read =
+            |i: usize| Some(i) == self.layout.time || self.layout.space.contains(&Some(i));
+        let one_chunk = |i: usize| if is_read(i) { self.chunks[i].min(sizes[i]) } else { 1 };
+        let mut shape: Vec<usize> = (0..sizes.len()).map(one_chunk).collect();
+        for i in (0..sizes.len()).rev().filter(|&i| is_read(i)) {
+            let values = shape.iter().fold(1_usize, |all, &size| all.saturating_mul(size));
+            shape[i] = (shape[i] * (SLAB / values).max(1)).min(sizes[i]);
+        }
+        let length = |dimension: Option<usize>| dimension.map_or(1, |i| shape[i]);
+        (self.layout.space.map(length), length(self.layout.time))
+    }
+
+    /// The maps at some indices of time, one after another and each row after row.
+    pub(super) fn read(
+        &self,
+        file: &File<'_>,
+        area: &Area,
+        times: Range<usize>,
+    ) -> Result<Vec<f64>> {
+        let wanted: [Vec<usize>; 2] = std::array::from_fn(|axis| match &self.order {
+            Some(order) => order[axis][area[axis].clone()].to_vec(),
+            None => area[axis].clone().collect(),
+        });
+        let spans = wanted.each_ref().map(|own| {
+            own.iter().min().map_or(0, |&first| first)..own.iter().max().map_or(0, |last| last + 1)
+        });
+        let dimensions = [self.layout.time, self.layout.space[0], self.layout.space[1]];
+        let mut ranges: Vec<Range<usize>> =
+            self.layout.levels.iter().map(|&level| level..level + 1).collect();
+        for (dimension, range) in dimensions.into_iter().zip([&times, &spans[0], &spans[1]]) {
+            if let Some(i) = dimension {
+                ranges[i] = range.clone();
+            }
+        }
+        let mut values = file.slab(&self.variable, &ranges)?;
+
+        if self.order.is_some() || !dimensions.into_iter().flatten().is_sorted() {
+            let stride = |i: usize| ranges[i + 1..].iter().map(Range::len).product::<usize>();
+            let [later, down, across] = dimensions.map(|dimension| dimension.map_or(0, stride));
+            let mut maps = Vec::with_capacity(times.len() * cells(area));
+            for time in 0..times.len() {
+                for row in &wanted[0] {
+                    let start = time * later + (row - spans[0].start) * down;
+                    maps.extend(
+                        wanted[1]
+                            .iter()
+                            .map(|column| values[start + (column - spans[1].start) * across]),
+                    );
+                }
+            }
+            values = maps;
+        }
+
+        if values.iter().fold(false, |any, value| any | value.is_infinite()) {
+            let at = values.iter().take_while(|value| !value.is_infinite()).count();
+            let moment = self.times.moments[times.start + at / cells(area)];
+            let row = wanted[0][at % cells(area) / area[1].len()];
+            let column = wanted[1][at % area[1].len()];
+            let problem = format!(
+                "the value at {moment}, row {row}, column {column} is infinite; mark it with the fill value"
+            );
+            return Err(content(file.place(&self.variable), problem));
+        }
+        Ok(values)
+    }
+}

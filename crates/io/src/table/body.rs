@@ -1,0 +1,317 @@
+//! The one pass over a table's rows, straight into numbers.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::coordinates::{meaning_of_o, place_of};
+use super::format::Format;
+use super::interner::{Entry, Interner};
+use super::layout::{Layout, Station, variable};
+use super::names::key;
+use super::row_dates;
+use super::sheet::Sheet;
+use super::text::Piece;
+use super::values::Tally;
+use crate::Variable;
+use crate::calendar::Moment;
+use crate::description::Description;
+use crate::error::{Result, content};
+use crate::reader::Reader;
+
+/// The most values that tables may hold, gaps included: 4 GB.
+pub(super) const MOST_VALUES: usize = 500_000_000;
+
+/// A table, read.
+pub(super) struct Body {
+    pub(super) file: String,
+    pub(super) layout: Layout,
+    pub(super) groups: Vec<Group>,
+    /// The different dates of its rows; `None` for rows that sum up others.
+    pub(super) moments: Vec<Option<Moment>>,
+    pub(super) description: Description,
+    pub(super) notes: Vec<String>,
+    pub(super) tally: Tally,
+    blocks: Vec<Block>,
+    /// The number of the first row of each block.
+    firsts: Vec<u32>,
+    /// The numbers of the rows, group after group.
+    order: Vec<u32>,
+}
+
+/// The rows that have the same labels.
+pub(super) struct Group {
+    pub(super) station: Station,
+    /// What its element says, and its unit.
+    pub(super) variable: Variable,
+    pub(super) line: u32,
+    rows: Range<usize>,
+}
+
+/// The rows of one piece of the file.
+#[derive(Default)]
+struct Block {
+    groups: Vec<u32>,
+    dates: Vec<u32>,
+    values: Vec<f64>,
+    /// Each row whose line does not follow that of the row before, with its line.
+    lines: Vec<[u32; 2]>,
+}
+
+/// Rows that follow each other.
+pub(super) struct Run<'a> {
+    pub(super) dates: &'a [u32],
+    /// Row after row.
+    pub(super) values: &'a [f64],
+}
+
+/// What a thread keeps from piece to piece.
+struct Worker<'a> {
+    labels: Interner<'a>,
+    dates: Interner<'a>,
+    /// For each of the labels, whether its element was asked for.
+    wanted: Vec<bool>,
+    tally: Tally,
+}
+
+impl Body {
+    pub(super) fn read(reader: &Reader, sheet: &Sheet) -> Result<Self> {
+        let layout = Layout::of(reader, sheet)?;
+        let label_columns = layout.labels.columns();
+        let date_columns = layout.timing.columns_down();
+        let fills_down = matches!(sheet.format, Format::Workbook);
+        let start = || Worker {
+            labels: Interner::new(&label_columns, fills_down && !date_columns.is_empty()),
+            dates: Interner::new(&date_columns, fills_down && date_columns.len() > 1),
+            wanted: Vec::new(),
+            tally: Tally::default(),
+        };
+        let count = AtomicUsize::new(0);
+        let scanned = sheet.scan(start, |worker, piece| {
+            let most = piece.lines as usize * layout.columns.len();
+            if count.fetch_add(most, Ordering::Relaxed) + most > 2 * MOST_VALUES {
+                return Err(content(
+                    &sheet.file,
+                    format!("the table is above the limit of {MOST_VALUES} values"),
+                ));
+            }
+            worker.read(reader, sheet, &layout, piece)
+        })?;
+
+        let mut tally = Tally::default();
+        let mut interners = [Vec::new(), Vec::new()];
+        for worker in scanned.states {
+            tally = tally.merge(worker.tally);
+            interners[0].push(worker.labels);
+            interners[1].push(worker.dates);
+        }
+        sheet.require_one_mark(&tally)?;
+        let [(labels, label_numbers), (dates, date_numbers)] = interners.map(Interner::merge);
+        let renumber = |(thread, mut block): (usize, Block)| {
+            for (numbers, new) in
+                [(&mut block.groups, &label_numbers), (&mut block.dates, &date_numbers)]
+            {
+                for number in numbers {
+                    *number = new[thread][*number as usize];
+                }
+            }
+            block
+        };
+        let mut body = Self {
+            file: sheet.file.clone(),
+            groups: groups(sheet, &layout, &labels)?,
+            moments: row_dates::read(reader, sheet, &layout.timing, &dates)?,
+            description: layout.describe(sheet),
+            notes: sheet.notes(),
+            layout,
+            tally,
+            blocks: scanned.pieces.into_par_iter().map(renumber).collect(),
+            firsts: Vec::new(),
+            order: Vec::new(),
+        };
+        if let Some(entry) = body.moments.iter().position(Option::is_none) {
+            let line = dates[entry].line;
+            body.notes.push(format!(
+                "{}: rows that sum up several months, as on line {line}, were skipped",
+                body.file
+            ));
+        }
+        body.number_rows_if_needed();
+        body.sort_rows();
+        Ok(body)
+    }
+
+    /// Rows without dates are the years 1, 2, 3, and whole series without ids are called so.
+    fn number_rows_if_needed(&mut self) {
+        let Layout { timing, labels, .. } = &self.layout;
+        let count: usize = self.blocks.iter().map(|block| block.dates.len()).sum();
+        let is_undated = timing.down.is_empty() && timing.across.is_empty();
+        let is_unnamed =
+            timing.down.is_empty() && !is_undated && labels.columns().is_empty() && count > 1;
+        if is_undated {
+            self.moments = (1..=count as i32).map(|year| Some(Moment::new(year, 1, 1))).collect();
+        } else if is_unnamed {
+            let Group { station, variable, line, .. } = self.groups.swap_remove(0);
+            let numbered = |number: usize| {
+                let station = Station { id: number.to_string(), ..station.clone() };
+                Group { station, variable: variable.clone(), line, rows: 0..0 }
+            };
+            self.groups = (1..=count).map(numbered).collect();
+        } else {
+            return;
+        }
+        let numbers = self
+            .blocks
+            .iter_mut()
+            .flat_map(|block| if is_undated { &mut block.dates } else { &mut block.groups });
+        for (number, row) in numbers.zip(0..) {
+            *number = row;
+        }
+    }
+
+    /// A counting sort by group.
+    fn sort_rows(&mut self) {
+        let mut counts = vec![0; self.groups.len()];
+        for run in self.blocks.iter().flat_map(|block| block.groups.chunk_by(u32::eq)) {
+            counts[run[0] as usize] += run.len();
+        }
+        let mut total = 0;
+        for (group, count) in self.groups.iter_mut().zip(counts) {
+            group.rows = total..total;
+            total += count;
+        }
+        self.order = vec![0; total];
+        let mut row = 0;
+        for block in &mut self.blocks {
+            self.firsts.push(row);
+            for run in std::mem::take(&mut block.groups).chunk_by(u32::eq) {
+                let rows = &mut self.groups[run[0] as usize].rows;
+                for slot in &mut self.order[rows.end..][..run.len()] {
+                    *slot = row;
+                    row += 1;
+                }
+                rows.end += run.len();
+            }
+        }
+    }
+
+    fn rows_of(&self, group: usize) -> &[u32] {
+        &self.order[self.groups[group].rows.clone()]
+    }
+
+    pub(super) fn row_count(&self, group: usize) -> usize {
+        self.groups[group].rows.len()
+    }
+
+    /// A row's block, and its position there.
+    fn locate(&self, row: u32) -> (&Block, usize) {
+        let block = self.firsts.partition_point(|&first| first <= row) - 1;
+        (&self.blocks[block], (row - self.firsts[block]) as usize)
+    }
+
+    /// The rows of a group, in the order of the file.
+    pub(super) fn runs(&self, group: usize) -> impl Iterator<Item = Run<'_>> {
+        let width = self.layout.columns.len();
+        let mut rows = self.rows_of(group);
+        std::iter::from_fn(move || {
+            let &first = rows.first()?;
+            let (block, start) = self.locate(first);
+            let most = rows.len().min(block.dates.len() - start);
+            let follows = |count: &usize| (rows[count - 1] - first) as usize == count - 1;
+            let count =
+                Some(most).filter(follows).unwrap_or_else(|| (1..most).take_while(follows).count());
+            rows = &rows[count..];
+            Some(Run {
+                dates: &block.dates[start..][..count],
+                values: &block.values[start * width..][..count * width],
+            })
+        })
+    }
+
+    /// The line of one of a group's rows.
+    pub(super) fn line(&self, group: usize, position: usize) -> u32 {
+        let (block, row) = self.locate(self.rows_of(group)[position]);
+        let [start, line] =
+            block.lines[block.lines.partition_point(|&[start, _]| start as usize <= row) - 1];
+        line + row as u32 - start
+    }
+}
+
+impl Worker<'_> {
+    fn read(
+        &mut self,
+        reader: &Reader,
+        sheet: &Sheet,
+        layout: &Layout,
+        piece: &Piece,
+    ) -> Result<Block> {
+        let element = layout.labels.element.filter(|_| !reader.variables.is_empty());
+        let rows = piece.lines as usize;
+        let mut block = Block {
+            groups: Vec::with_capacity(rows),
+            dates: Vec::with_capacity(rows),
+            values: Vec::with_capacity(piece.text.len().min(rows * layout.columns.len())),
+            lines: Vec::new(),
+        };
+        let mut next_line = 0;
+        sheet.for_each_row(piece, |row| {
+            let group = self.labels.number(row);
+            if group == self.wanted.len() {
+                let named =
+                    element.map(|column| key(layout.labels.cell(self.labels.text(group), column)));
+                self.wanted.push(
+                    named.is_none_or(|own| reader.variables.iter().any(|name| key(name) == own)),
+                );
+            }
+            if !self.wanted[group] {
+                return Ok(());
+            }
+            if row.line != next_line {
+                block.lines.push([block.dates.len() as u32, row.line]);
+            }
+            next_line = row.line + 1;
+            block.groups.push(group as u32);
+            block.dates.push(self.dates.number(row) as u32);
+            for &column in &layout.columns {
+                block.values.push(sheet.number(row, column, &mut self.tally)?);
+            }
+            Ok(())
+        })?;
+        if element.is_some() {
+            block.values.shrink_to_fit();
+        }
+        sheet.values.replace_marks(&mut block.values);
+        Ok(block)
+    }
+}
+
+fn groups(sheet: &Sheet, layout: &Layout, entries: &[Entry]) -> Result<Vec<Group>> {
+    let labels = &layout.labels;
+    let o_is_east = labels.place.and_then(|[lon, _]| meaning_of_o(sheet, lon));
+    let group = |Entry { text, line }: &Entry| {
+        let cell = |column: usize| labels.cell(text, column);
+        let place = match labels.place {
+            Some(columns) => {
+                place_of(sheet, columns.map(|column| (cell(column), *line, column)), o_is_east)?
+            }
+            None if labels.id.is_empty() => layout.station.place,
+            None => [f64::NAN; 2],
+        };
+        let id = match labels.id.first() {
+            Some(&column) if cell(column).is_empty() => {
+                return Err(content(sheet.place(*line, column), "the id is empty"));
+            }
+            Some(_) => labels.id.iter().map(|&column| cell(column)).collect::<Vec<_>>().join(" "),
+            None if labels.place.is_some() && !place[0].is_nan() => {
+                format!("{}E {}N", place[0], place[1])
+            }
+            None => layout.station.id.clone(),
+        };
+        let [name, element, unit] =
+            [labels.name, labels.element, labels.unit].map(|column| column.map_or("", cell));
+        let station = Station { id, name: name.to_owned(), place };
+        Ok(Group { station, variable: variable(element, unit), line: *line, rows: 0..0 })
+    };
+    entries.iter().map(group).collect()
+}

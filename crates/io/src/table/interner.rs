@@ -1,0 +1,96 @@
+//! Numbers for the labels and dates of rows, which come again and again.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::cells::Row;
+
+/// Between the cells of a text.
+const JOINT: char = '\u{1f}';
+
+/// Some cells of a row, and the first line that has them.
+pub(super) struct Entry {
+    pub(super) text: Box<str>,
+    pub(super) line: u32,
+}
+
+pub(super) fn cells_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(JOINT)
+}
+
+pub(super) struct Interner<'a> {
+    columns: &'a [usize],
+    /// In a workbook, only the first of some merged cells holds their text.
+    fills_down: bool,
+    lines: IndexMap<Box<str>, u32, RandomState>,
+    latest: usize,
+    joined: String,
+}
+
+impl<'a> Interner<'a> {
+    pub(super) fn new(columns: &'a [usize], fills_down: bool) -> Self {
+        Self { columns, fills_down, lines: IndexMap::default(), latest: 0, joined: String::new() }
+    }
+
+    pub(super) fn text(&self, number: usize) -> &str {
+        self.lines.get_index(number).map_or("", |(text, _)| text)
+    }
+
+    /// The number of a row's cells in the columns.
+    #[inline(always)]
+    pub(super) fn number(&mut self, row: Row<'_>) -> usize {
+        let text = match self.columns {
+            [only] if !self.fills_down => row.get(*only),
+            _ => {
+                self.join(row);
+                &self.joined
+            }
+        };
+        // In a sorted table a row has the text of the row above, or the one that came after that.
+        let is_it =
+            |number: &usize| self.lines.get_index(*number).is_some_and(|(own, _)| **own == *text);
+        let expected = [self.latest, self.latest + 1].into_iter().find(is_it);
+        self.latest = match expected.or_else(|| self.lines.get_index_of(text)) {
+            Some(number) => number,
+            None => self.lines.insert_full(text.into(), row.line).0,
+        };
+        self.latest
+    }
+
+    fn join(&mut self, row: Row<'_>) {
+        let above = self.lines.get_index(self.latest).map_or("", |(text, _)| text);
+        self.joined.clear();
+        for (i, &column) in self.columns.iter().enumerate() {
+            let cell = row.get(column);
+            self.joined += if cell.is_empty() && self.fills_down {
+                cells_of(above).nth(i).unwrap_or("")
+            } else {
+                cell
+            };
+            self.joined.push(JOINT);
+        }
+    }
+
+    /// The entries of several threads in the order of the file, and for each thread the new number
+    /// of each of its own.
+    pub(super) fn merge(all: Vec<Self>) -> (Vec<Entry>, Vec<Vec<u32>>) {
+        let mut numbers: Vec<Vec<u32>> = all.iter().map(|own| vec![0; own.lines.len()]).collect();
+        let mut found = Vec::new();
+        for (thread, own) in all.into_iter().enumerate() {
+            found.extend(
+                own.lines
+                    .into_iter()
+                    .enumerate()
+                    .map(|(number, (text, line))| (Entry { text, line }, thread, number)),
+            );
+        }
+        found.sort_by_key(|(entry, ..)| entry.line);
+        let mut merged: IndexMap<Box<str>, u32, RandomState> = IndexMap::default();
+        for (Entry { text, line }, thread, number) in found {
+            let slot = merged.entry(text);
+            numbers[thread][number] = slot.index() as u32;
+            slot.or_insert(line);
+        }
+        (merged.into_iter().map(|(text, line)| Entry { text, line }).collect(), numbers)
+    }
+}
