@@ -1,7 +1,7 @@
 """Times the Criterion benchmarks and their peers on the same inputs, and prints a Markdown table.
 
 pip install numpy scipy scikit-learn scikit-learn-intelex fastcluster kmedoids threadpoolctl
-pip install pandas xarray netCDF4
+pip install pandas polars xarray netCDF4
 R, with Rssa, kohonen, clValid and cluster, is found on the PATH. A missing peer is skipped.
 """
 

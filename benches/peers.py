@@ -59,6 +59,15 @@ def read_table(path: Path) -> Job:
     return lambda: pandas.read_csv(path, parse_dates=["date"]).pivot(index="id", columns="date")
 
 
+def polars_table(path: Path) -> Job:
+    """As far as a matrix with a row for each series."""
+    import polars
+
+    if path.stem == "wide":
+        return lambda: polars.read_csv(path).drop("id").to_numpy()
+    return lambda: polars.read_csv(path).pivot("date", index="id").drop("id").to_numpy()
+
+
 def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
     """For each peer of a workload, a function that imports it and returns the work to time."""
     warnings.simplefilter("ignore")
@@ -66,7 +75,8 @@ def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
     if workload == "read_netcdf":
         return {"xarray": read_netcdf}
     if method == "read":
-        return {"pandas": lambda: read_table(inputs / case.replace("_", "."))}
+        path = inputs / case.replace("_", ".")
+        return {"pandas": lambda: read_table(path), "polars": lambda: polars_table(path)}
     name, columns = {
         "features": ("grid", 948),
         "ward_100000": ("field_100000x8", 8),
