@@ -63,9 +63,16 @@ def polars_table(path: Path) -> Job:
     """As far as a matrix with a row for each series."""
     import polars
 
-    if path.stem == "wide":
-        return lambda: polars.read_csv(path).drop("id").to_numpy()
-    return lambda: polars.read_csv(path).pivot("date", index="id").drop("id").to_numpy()
+    def scatter() -> np.ndarray:
+        """Many times faster than `pivot`."""
+        labels = {name: polars.Categorical(polars.Categories(name)) for name in ("id", "date")}
+        table = polars.read_csv(path, schema_overrides=labels)
+        rows, columns = (table[name].to_physical().to_numpy() for name in labels)
+        matrix = np.full((rows.max() + 1, columns.max() + 1), np.nan)
+        matrix[rows, columns] = table["tmax"].to_numpy()
+        return matrix
+
+    return scatter if path.stem == "long" else lambda: polars.read_csv(path).drop("id").to_numpy()
 
 
 def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:

@@ -8,12 +8,13 @@ use isoclime::features::{
 
 use crate::description::Description;
 use crate::grid_frame::GridFrame;
+use crate::pieces::Pieces;
 use crate::season::Season;
 use crate::spelling::{folded, key};
 use crate::store::Store;
 
 pub(crate) enum Values {
-    Rows(Vec<f64>),
+    Rows(Pieces),
     Grid(Store),
 }
 
@@ -149,7 +150,8 @@ impl Dataset {
         let has_value: Vec<bool> = match &self.values {
             Values::Grid(store) => store.has_value().to_vec(),
             Values::Rows(values) => {
-                let in_any = |step| values.iter().skip(step).step_by(len).any(|own| !own.is_nan());
+                let rows = self.count * self.variables.len();
+                let in_any = |step| (0..rows).any(|row| !values.at(row * len + step)[0].is_nan());
                 (0..len).map(in_any).collect()
             }
         };
@@ -162,7 +164,7 @@ impl Dataset {
             Values::Grid(store) => store.read(series, out),
             Values::Rows(values) => {
                 let start = series.start * self.whole_axis.len() * self.variables.len();
-                out.copy_from_slice(&values[start..][..out.len()]);
+                values.copy(start, out);
                 Ok(())
             }
         }

@@ -45,6 +45,8 @@ mod model_file;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
+mod packed;
+mod pieces;
 mod rates;
 mod reader;
 mod season;

@@ -24,6 +24,7 @@ pub(crate) struct MarkFinder {
 }
 
 impl MarkFinder {
+    #[inline(always)]
     pub(crate) fn add(&mut self, values: &[f64]) {
         for strip in values.chunks(STRIP) {
             // Marks do not widen the range, so almost every strip ends at this first test.
@@ -49,6 +50,10 @@ impl MarkFinder {
             self.least = self.least.min(value);
             self.most = self.most.max(value);
         }
+    }
+
+    pub(crate) fn saw_infinity(&self) -> bool {
+        self.least.is_infinite() || self.most.is_infinite()
     }
 
     pub(crate) fn merge(mut self, other: Self) -> Self {

@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use crate::error::{Result, content, system};
+use crate::packed::{Number, Numbers, Unpacking, transpose};
 
 /// Cells to a parallel task.
 const CELLS: usize = 256;
@@ -24,11 +25,10 @@ pub(crate) struct Tile {
 /// Some steps of each cell of a tile, cell after cell.
 struct Segment {
     steps: Range<usize>,
-    /// Bytes to a value: 4 where that loses nothing, else 8.
-    width: usize,
+    unpacking: Unpacking,
     offset: u64,
     /// Empty if they went to the file.
-    bytes: Vec<u8>,
+    numbers: Numbers,
 }
 
 pub(crate) struct Store {
@@ -85,40 +85,38 @@ impl Store {
         });
     }
 
-    /// Adds `steps` of the latest tile. `maps` holds one map of the tile for each.
-    pub(crate) fn push(
+    /// Adds `steps` of the latest tile, from a map of it for each. `spare` may be kept between calls.
+    pub(crate) fn push<T: Number>(
         &mut self,
         steps: Range<usize>,
-        maps: &[f64],
-        spare: &mut Vec<u8>,
+        maps: &[&[T]],
+        unpacking: &Unpacking,
+        spare: &mut Vec<T>,
     ) -> Result<()> {
-        for (step, map) in steps.clone().zip(maps.chunks(maps.len() / steps.len())) {
-            self.has_value[step] = self.has_value[step] || map.iter().any(|value| !value.is_nan());
+        for (has_value, map) in self.has_value[steps.clone()].iter_mut().zip(maps) {
+            *has_value = *has_value || map.iter().any(|&number| !unpacking.value(number).is_nan());
         }
-        let is_single = |chunk: &[f64]| {
-            chunk.iter().fold(true, |all, &value| {
-                all & ((f64::from(value as f32) == value) | value.is_nan())
-            })
+        let len = maps.len() * maps[0].len();
+        if spare.len() != len {
+            *spare = vec![T::zeroed(); len];
+        }
+        transpose(maps, spare);
+        let kept = match &self.file {
+            Some((file, folder)) => {
+                lock(file).write_all(bytemuck::cast_slice(spare)).map_err(system(folder))?;
+                Vec::new()
+            }
+            None => std::mem::take(spare),
         };
-        let width = if maps.par_chunks(4096).all(is_single) { 4 } else { 8 };
-        spare.resize(maps.len() * width, 0);
-        if width == 4 {
-            transpose(maps, steps.len(), spare, |value| (value as f32).to_ne_bytes());
-        } else {
-            transpose(maps, steps.len(), spare, f64::to_ne_bytes);
-        }
-        let mut segment = Segment { steps, width, offset: self.written, bytes: Vec::new() };
-        self.written += spare.len() as u64;
-        match &self.file {
-            Some((file, folder)) => lock(file).write_all(spare).map_err(system(folder))?,
-            None => segment.bytes = std::mem::take(spare),
-        }
-        self.tiles
-            .last_mut()
-            .and_then(|tiles| tiles.last_mut())
-            .expect("a tile was started")
-            .segments
-            .push(segment);
+        let segment = Segment {
+            steps,
+            unpacking: unpacking.clone(),
+            offset: self.written,
+            numbers: T::wrap(kept),
+        };
+        self.written += (len * size_of::<T>()) as u64;
+        let tile = self.tiles.last_mut().and_then(|tiles| tiles.last_mut());
+        tile.expect("a tile was started").segments.push(segment);
         Ok(())
     }
 
@@ -137,13 +135,14 @@ impl Store {
         mut cell: usize,
         mut out: &mut [f64],
     ) -> io::Result<()> {
-        let (tiles, stride, mut buffer) =
-            (&self.tiles[variable], self.steps * self.tiles.len(), Vec::new());
+        let tiles = &self.tiles[variable];
+        let stride = self.steps * self.tiles.len();
         while !out.is_empty() {
             let (row, column) = (cell / self.columns, cell % self.columns);
-            let tile = &tiles[tiles.partition_point(|tile| {
+            let is_before = |tile: &Tile| {
                 tile.rows.end <= row || (tile.rows.start <= row && tile.columns.end <= column)
-            })];
+            };
+            let tile = &tiles[tiles.partition_point(is_before)];
             let local = (row - tile.rows.start) * tile.columns.len() + column - tile.columns.start;
             let run = if tile.columns.len() == self.columns {
                 tile.rows.len() * self.columns - local
@@ -152,32 +151,50 @@ impl Store {
             };
             let (part, rest) = out.split_at_mut((run * stride).min(out.len()));
             for segment in &tile.segments {
-                let size = segment.steps.len() * segment.width;
-                let span = local * size..(local + part.len() / stride) * size;
-                let bytes = match &self.file {
-                    None => &segment.bytes[span],
-                    Some((file, _)) => {
-                        buffer.resize(span.len(), 0);
-                        let mut file = lock(file);
-                        file.seek(SeekFrom::Start(segment.offset + span.start as u64))?;
-                        file.read_exact(&mut buffer)?;
-                        &buffer
-                    }
-                };
-                for (out, bytes) in part.chunks_mut(stride).zip(bytes.chunks(size)) {
-                    let out = out[variable * self.steps..][segment.steps.clone()].iter_mut();
-                    match segment.width {
-                        4 => out
-                            .zip(bytes.as_chunks().0)
-                            .for_each(|(out, &bytes)| *out = f32::from_ne_bytes(bytes).into()),
-                        _ => out
-                            .zip(bytes.as_chunks().0)
-                            .for_each(|(out, &bytes)| *out = f64::from_ne_bytes(bytes)),
-                    }
+                let series = part
+                    .chunks_mut(stride)
+                    .map(|own| &mut own[variable * self.steps..][segment.steps.clone()]);
+                match &segment.numbers {
+                    Numbers::Short(held) => self.unpack(segment, held, local, series)?,
+                    Numbers::Single(held) => self.unpack(segment, held, local, series)?,
+                    Numbers::Double(held) => self.unpack(segment, held, local, series)?,
                 }
             }
-            (cell, out) = (cell + run, rest);
+            cell += run;
+            out = rest;
         }
+        Ok(())
+    }
+
+    /// Fills the steps of some series from a segment, starting at a cell of its tile.
+    fn unpack<'a, T: Number>(
+        &self,
+        segment: &Segment,
+        held: &[T],
+        first_cell: usize,
+        series: impl ExactSizeIterator<Item = &'a mut [f64]>,
+    ) -> io::Result<()> {
+        let steps = segment.steps.len();
+        let span = first_cell * steps..(first_cell + series.len()) * steps;
+        let mut buffer = Vec::new();
+        let numbers = match &self.file {
+            None => &held[span],
+            Some((file, _)) => {
+                buffer.resize(span.len(), T::zeroed());
+                let mut file = lock(file);
+                file.seek(SeekFrom::Start(segment.offset + (span.start * size_of::<T>()) as u64))?;
+                file.read_exact(bytemuck::cast_slice_mut(&mut buffer))?;
+                &buffer
+            }
+        };
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (out, numbers) in series.zip(numbers.chunks(steps)) {
+                    segment.unpacking.unpack(numbers, out);
+                }
+            },
+        );
         Ok(())
     }
 }
@@ -185,23 +202,4 @@ impl Store {
 /// Every use seeks first or only appends, so a thread that panicked leaves nothing to mend.
 fn lock(file: &Mutex<File>) -> std::sync::MutexGuard<'_, File> {
     file.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-fn transpose<const N: usize>(
-    maps: &[f64],
-    steps: usize,
-    out: &mut [u8],
-    encode: impl Fn(f64) -> [u8; N] + Sync,
-) {
-    const STRIP: usize = 16;
-    let cells = maps.len() / steps;
-    out.as_chunks_mut::<N>().0.par_chunks_mut(STRIP * steps).enumerate().for_each(
-        |(strip, out)| {
-            for (step, map) in maps.chunks(cells).enumerate() {
-                out.chunks_mut(steps)
-                    .zip(&map[strip * STRIP..])
-                    .for_each(|(series, &value)| series[step] = encode(value));
-            }
-        },
-    );
 }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use hdf5_reader::{FileStorage, Hdf5File};
 use netcdf_reader::unpack::SignParams;
 use netcdf_reader::{
-    NcDimension, NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcSliceInfo, NcSliceInfoElem,
-    NcType, NcVariable,
+    NcDimension, NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcReadable, NcSliceInfo,
+    NcSliceInfoElem, NcType, NcVariable,
 };
 
 use super::filters::{self, MOST_CHUNK_BYTES};
-use super::unpacking::{default_fill, unpack};
+use super::unpacking::{default_fill, unpacking_of};
 use crate::error::{IoError, Result, content};
 use crate::grid_frame::{Attributes, Value};
+use crate::packed::Number;
 
 /// The most values in a coordinate variable, and so the most cells or time steps.
 pub(super) const MOST_COORDINATES: u64 = 20_000_000;
@@ -130,7 +131,10 @@ impl<'a> File<'a> {
         let count =
             ranges.iter().try_fold(1_u64, |count, range| count.checked_mul(range.len() as u64));
         self.require_small(variable, count)?;
-        self.slab(variable, &ranges)
+        let numbers: Vec<f64> = self.slab(variable, &ranges)?;
+        let mut values = vec![0.0; numbers.len()];
+        unpacking_of(variable).unpack(&numbers, &mut values);
+        Ok(values)
     }
 
     /// A small variable of text or numbers, as text.
@@ -146,30 +150,54 @@ impl<'a> File<'a> {
         Ok(labels.iter().map(|label| label.trim_matches(['\0', ' ']).to_owned()).collect())
     }
 
-    /// A box of values in the file's order, unpacked, with NaN where they are missing.
-    pub(super) fn slab(&self, variable: &NcVariable, ranges: &[Range<usize>]) -> Result<Vec<f64>> {
+    /// A box of numbers as they are stored, in the file's order.
+    pub(super) fn slab<T: Stored>(
+        &self,
+        variable: &NcVariable,
+        ranges: &[Range<usize>],
+    ) -> Result<Vec<T>> {
         let slice = |range: &Range<usize>| NcSliceInfoElem::Slice {
             start: range.start as u64,
             end: range.end as u64,
             step: 1,
         };
         let selection = NcSliceInfo { selections: ranges.iter().map(slice).collect() };
-        let mut array = self
-            .file
-            .read_variable_slice_as_f64(&variable.name, &selection)
-            .map_err(|error| damaged(self.path, error))?;
+        let numbers =
+            T::read(&self.file, variable, &selection).map_err(|error| damaged(self.path, error))?;
+        if numbers.len() != ranges.iter().map(Range::len).product::<usize>() {
+            let problem =
+                format!("{} holds fewer values than its dimensions declare", variable.name);
+            return Err(damaged(self.path, problem));
+        }
+        Ok(numbers)
+    }
+}
+
+/// The two usual types are read as they are, and any type as `f64`.
+pub(super) trait Stored: Number + NcReadable {
+    fn read(
+        file: &NcFile,
+        variable: &NcVariable,
+        selection: &NcSliceInfo,
+    ) -> netcdf_reader::Result<Vec<Self>> {
+        Ok(file.read_variable_slice(&variable.name, selection)?.into_raw_vec_and_offset().0)
+    }
+}
+
+impl Stored for i16 {}
+
+impl Stored for f32 {}
+
+impl Stored for f64 {
+    fn read(
+        file: &NcFile,
+        variable: &NcVariable,
+        selection: &NcSliceInfo,
+    ) -> netcdf_reader::Result<Vec<Self>> {
+        let mut array = file.read_variable_slice_as_f64(&variable.name, selection)?;
         if let Some(sign) = SignParams::from_variable(variable) {
             sign.apply(&mut array);
         }
-        let (mut values, _) = array.into_raw_vec_and_offset();
-        if values.len() != ranges.iter().map(Range::len).product::<usize>() {
-            return Err(damaged(
-                self.path,
-                format!("{} holds fewer values than its dimensions declare", variable.name),
-            ));
-        }
-
-        unpack(variable, &mut values);
-        Ok(values)
+        Ok(array.into_raw_vec_and_offset().0)
     }
 }

@@ -6,6 +6,8 @@ use hdf5_reader::FilterRegistry;
 use hdf5_reader::error::Error;
 use hdf5_reader::filters::FILTER_SHUFFLE;
 
+/// Values that are unshuffled at once.
+const BLOCK: usize = 64;
 const ZSTANDARD: u16 = 32_015;
 pub(super) const MOST_CHUNK_BYTES: usize = 1 << 30;
 
@@ -45,9 +47,26 @@ fn from_zstandard(bytes: &[u8]) -> Result<Vec<u8>, Error> {
 fn unshuffle<const WIDTH: usize>(bytes: &[u8]) -> Vec<u8> {
     let count = bytes.len() / WIDTH;
     let planes: [&[u8]; WIDTH] = std::array::from_fn(|plane| &bytes[plane * count..][..count]);
-    let values = (0..count).map(|i| std::array::from_fn::<u8, WIDTH, _>(|plane| planes[plane][i]));
-    let mut whole = values.collect::<Vec<_>>().into_flattened();
-    whole.extend(&bytes[count * WIDTH..]);
+    let mut whole = vec![0; bytes.len()];
+    let (values, rest) = whole.as_chunks_mut::<WIDTH>();
+    rest.copy_from_slice(&bytes[count * WIDTH..]);
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            let (blocks, last) = values.as_chunks_mut::<BLOCK>();
+            for (number, block) in blocks.iter_mut().enumerate() {
+                let parts: [[u8; BLOCK]; WIDTH] = planes.map(|plane| plane.as_chunks().0[number]);
+                for (i, value) in block.iter_mut().enumerate() {
+                    for plane in 0..WIDTH {
+                        value[plane] = parts[plane][i];
+                    }
+                }
+            }
+            for (i, value) in (count - last.len()..).zip(last) {
+                *value = planes.map(|plane| plane[i]);
+            }
+        },
+    );
     whole
 }
 
@@ -58,8 +77,8 @@ mod tests {
 
     #[test]
     fn unshuffling_equals_the_librarys() {
-        for len in 0..100_u8 {
-            let bytes: Vec<u8> = (0..len).collect();
+        for len in 0..1100 {
+            let bytes: Vec<u8> = (0..251).cycle().take(len).collect();
             assert_eq!(unshuffle::<2>(&bytes), shuffle::unshuffle(&bytes, 2));
             assert_eq!(unshuffle::<4>(&bytes), shuffle::unshuffle(&bytes, 4));
             assert_eq!(unshuffle::<8>(&bytes), shuffle::unshuffle(&bytes, 8));

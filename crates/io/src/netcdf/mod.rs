@@ -22,8 +22,6 @@ mod writing;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use netcdf_reader::NcType;
-
 #[cfg(fuzzing)]
 pub use time_units::check_time_units;
 pub use writing::zones_netcdf;
@@ -38,7 +36,6 @@ use crate::store::Store;
 use file::{File, text};
 use geography::Geography;
 use loading::Loader;
-use record::{Part, Record};
 use survey::Survey;
 
 const DEFAULT_MEMORY: u64 = 256 << 20;
@@ -86,8 +83,7 @@ pub(crate) fn read(
     let values = count as u64 * axis.len() as u64;
     require_within(values * records.len() as u64, MOST_GRID_VALUES, &place)?;
     require_within(count as u64 * all_bins.count() as u64, MOST_INPUT_VALUES, &place)?;
-    let bytes =
-        values * loaders.iter().map(|own| bytes_to_a_value(own.record, &own.how)).sum::<u64>();
+    let bytes = values * loaders.iter().map(Loader::bytes_to_a_value).sum::<u64>();
     let spill = (bytes > reader.memory.unwrap_or(DEFAULT_MEMORY))
         .then(|| (reader.temp_dir.clone().unwrap_or_else(std::env::temp_dir), bytes));
     let mut store = Store::new(shape[1], axis.len(), spill)?;
@@ -128,14 +124,4 @@ fn require_within(declared: u64, limit: u64, place: &str) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-fn bytes_to_a_value(record: &Record<'_>, how: &Combining) -> u64 {
-    let is_single = |part: &Part<'_>| {
-        let is_packed = ["scale_factor", "add_offset"]
-            .iter()
-            .any(|name| part.variable.attribute(name).is_some());
-        part.variable.dtype == NcType::Float && !is_packed
-    };
-    if record.parts.iter().all(is_single) && how.is_plain() { 4 } else { 8 }
 }

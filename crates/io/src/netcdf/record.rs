@@ -15,6 +15,7 @@ use crate::calendar::Moment;
 use crate::combining::Combining;
 use crate::error::{IoError, Result, ambiguous};
 use crate::joining::{require_one_step, require_one_unit};
+use crate::packed::Unpacking;
 use crate::reader::Reader;
 use crate::stamps::Stamps;
 
@@ -25,6 +26,7 @@ pub(super) struct Part<'a> {
     pub(super) variable: NcVariable,
     pub(super) layout: Layout,
     pub(super) chunks: Vec<usize>,
+    pub(super) unpacking: Unpacking,
     pub(super) times: Times,
     /// Where its rows and columns are, if not as in the first file.
     pub(super) order: Option<Order>,

@@ -3,12 +3,28 @@
 
 use std::ops::Range;
 
-use super::file::File;
+use rayon::prelude::*;
+
+use super::file::{File, Stored};
 use super::record::Part;
 use crate::error::{Result, content};
+use crate::marks::{MarkFinder, Marks};
 
 /// About this many values come from one read.
 const SLAB: usize = 1 << 18;
+
+/// Values are unpacked in strips that fit the fastest cache, so many to a parallel task.
+pub(super) const STRIP: usize = 1024;
+const TASK: usize = 256 * STRIP;
+
+/// Maps that follow each other in a file, each row after row.
+pub(super) struct Slab<T> {
+    pub(super) first_index: usize,
+    pub(super) numbers: Vec<T>,
+    /// The marks that were turned into gaps, and how many.
+    pub(super) marks: Marks,
+    pub(super) marked: usize,
+}
 
 /// Rows and columns.
 pub(super) type Area = [Range<usize>; 2];
@@ -35,13 +51,67 @@ impl Part<'_> {
         (self.layout.space.map(length), length(self.layout.time))
     }
 
-    /// The maps at some indices of time, one after another and each row after row.
-    pub(super) fn read(
+    /// The maps at some indices of time. `named` are the user's marks for missing values.
+    pub(super) fn read<T: Stored>(
         &self,
         file: &File<'_>,
         area: &Area,
         times: Range<usize>,
-    ) -> Result<Vec<f64>> {
+        named: &Marks,
+    ) -> Result<Slab<T>> {
+        let mut numbers: Vec<T> = self.read_in_order(file, area, &times)?;
+        let finder = numbers
+            .par_chunks(TASK)
+            .map(|own| self.find_marks(own))
+            .reduce(MarkFinder::default, MarkFinder::merge);
+        if finder.saw_infinity() {
+            let at = numbers
+                .iter()
+                .take_while(|&&number| !self.unpacking.value(number).is_infinite())
+                .count();
+            let moment = self.times.moments[times.start + at / cells(area)];
+            let row = area[0].start + at % cells(area) / area[1].len();
+            let column = area[1].start + at % area[1].len();
+            let problem = format!(
+                "the value at {moment}, row {row}, column {column} is infinite; mark it with the fill value"
+            );
+            return Err(content(file.place(&self.variable), problem));
+        }
+        let mut marks = finder.marks();
+        marks.include(named);
+        let mut marked = 0;
+        if !marks.0.is_empty() {
+            for number in &mut numbers {
+                if marks.0.contains(&(self.unpacking.value(*number) as f32)) {
+                    *number = self.unpacking.gap();
+                    marked += 1;
+                }
+            }
+        }
+        Ok(Slab { first_index: times.start, numbers, marks, marked })
+    }
+
+    fn find_marks<T: Stored>(&self, numbers: &[T]) -> MarkFinder {
+        let mut finder = MarkFinder::default();
+        let mut values = [0.0; STRIP];
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for strip in numbers.chunks(STRIP) {
+                    self.unpacking.unpack(strip, &mut values);
+                    finder.add(&values[..strip.len()]);
+                }
+            },
+        );
+        finder
+    }
+
+    fn read_in_order<T: Stored>(
+        &self,
+        file: &File<'_>,
+        area: &Area,
+        times: &Range<usize>,
+    ) -> Result<Vec<T>> {
         let wanted: [Vec<usize>; 2] = std::array::from_fn(|axis| match &self.order {
             Some(order) => order[axis][area[axis].clone()].to_vec(),
             None => area[axis].clone().collect(),
@@ -52,12 +122,12 @@ impl Part<'_> {
         let dimensions = [self.layout.time, self.layout.space[0], self.layout.space[1]];
         let mut ranges: Vec<Range<usize>> =
             self.layout.levels.iter().map(|&level| level..level + 1).collect();
-        for (dimension, range) in dimensions.into_iter().zip([&times, &spans[0], &spans[1]]) {
+        for (dimension, range) in dimensions.into_iter().zip([times, &spans[0], &spans[1]]) {
             if let Some(i) = dimension {
                 ranges[i] = range.clone();
             }
         }
-        let mut values = file.slab(&self.variable, &ranges)?;
+        let mut values: Vec<T> = file.slab(&self.variable, &ranges)?;
 
         if self.order.is_some() || !dimensions.into_iter().flatten().is_sorted() {
             let stride = |i: usize| ranges[i + 1..].iter().map(Range::len).product::<usize>();
@@ -74,17 +144,6 @@ impl Part<'_> {
                 }
             }
             values = maps;
-        }
-
-        if values.iter().fold(false, |any, value| any | value.is_infinite()) {
-            let at = values.iter().take_while(|value| !value.is_infinite()).count();
-            let moment = self.times.moments[times.start + at / cells(area)];
-            let row = wanted[0][at % cells(area) / area[1].len()];
-            let column = wanted[1][at % area[1].len()];
-            let problem = format!(
-                "the value at {moment}, row {row}, column {column} is infinite; mark it with the fill value"
-            );
-            return Err(content(file.place(&self.variable), problem));
         }
         Ok(values)
     }

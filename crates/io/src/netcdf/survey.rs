@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::record::{Part, Record};
 use super::roles::candidates;
 use super::time::Times;
+use super::unpacking::unpacking_of;
 use crate::calendar::Calendar;
 use crate::description::Description;
 use crate::error::{Result, ambiguous, content, listing};
@@ -70,6 +71,7 @@ impl<'a> Survey<'a> {
                     path,
                     file: path.display().to_string(),
                     variable: variable.clone(),
+                    unpacking: unpacking_of(variable),
                     chunks: file.chunk_shape(variable),
                     layout,
                     times,

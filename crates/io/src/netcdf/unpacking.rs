@@ -6,6 +6,8 @@ use netcdf_reader::masked::MaskParams;
 use netcdf_reader::unpack::{SignParams, UnpackParams};
 use netcdf_reader::{NcAttrValue, NcType, NcVariable};
 
+use crate::packed::Unpacking;
+
 /// What the format writes where nothing was written. Bytes have no such value to spare.
 pub(super) fn default_fill(dtype: &NcType) -> Option<f64> {
     Some(match dtype {
@@ -20,27 +22,20 @@ pub(super) fn default_fill(dtype: &NcType) -> Option<f64> {
     })
 }
 
-/// Unpacks stored numbers, and puts NaN for those that the variable declares missing.
-pub(super) fn unpack(variable: &NcVariable, values: &mut [f64]) {
+/// How a variable's numbers become values, and which it declares missing.
+pub(super) fn unpacking_of(variable: &NcVariable) -> Unpacking {
     let mask = MaskParams::from_variable(variable);
-    let declared_fill = mask.as_ref().and_then(|mask| mask.fill_value);
-    for &mark in mask.iter().flat_map(|mask| &mask.missing_values) {
-        if Some(mark) != declared_fill {
-            for value in &mut *values {
-                *value = if *value == mark { f64::NAN } else { *value };
-            }
-        }
-    }
     let is_signed = SignParams::from_variable(variable).is_none();
-    let fill =
-        declared_fill.or(default_fill(&variable.dtype).filter(|_| is_signed)).unwrap_or(f64::NAN);
+    let declared = mask.as_ref().and_then(|mask| mask.fill_value);
+    let fill = declared
+        .or(default_fill(&variable.dtype).filter(|_| is_signed))
+        .filter(|fill| !fill.is_nan());
+    let marks = mask.iter().flat_map(|mask| &mask.missing_values).copied();
+    let other_marks = marks.filter(|&mark| Some(mark) != fill && !mark.is_nan()).collect();
     let (scale, offset) = UnpackParams::from_variable(variable)
         .map_or((1.0, 0.0), |own| (own.scale_factor, own.add_offset));
-    let (least, most) = valid_range(variable, mask, scale, offset).into_inner();
-    for value in values {
-        let is_missing = (*value == fill) | (*value < least) | (*value > most);
-        *value = if is_missing { f64::NAN } else { *value * scale + offset };
-    }
+    let valid = valid_range(variable, mask, scale, offset).into_inner().into();
+    Unpacking { fill, other_marks, valid, scale, offset }
 }
 
 /// In stored numbers. Limits that are floats, on packed integers, are in the unit of the values.

@@ -1,26 +1,22 @@
 //! From the bodies of all files to series on one axis.
 
-use std::ops::Range;
-
 use isoclime::features::Sites;
-use rayon::prelude::*;
 
 use super::across::Heading;
 use super::body::{Body, MOST_VALUES};
+use super::filling::{Filled, Filler};
 use super::layout::several_variables;
-use super::sheet::in_order;
-use super::strands::{Series, Strand};
-use super::survey::{Survey, calendar_of, have_same_dates, require_files_agree, series_to_a_task};
-use super::timeline::Timeline;
+use super::strands::Series;
+use super::survey::{Survey, calendar_of, require_files_agree};
 use super::values::Tally;
 use crate::amounts::{as_combined, is_precipitation};
 use crate::binning::Binning;
 use crate::cadence::Cadence;
 use crate::calendar::{Calendar, Moment};
-use crate::combining::Combining;
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, content, listing};
 use crate::marks::Marks;
+use crate::pieces::Pieces;
 use crate::reader::Reader;
 use crate::stamps::Stamps;
 
@@ -67,36 +63,20 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
         return Err(content(place, problem));
     }
 
-    let filler = Filler { reader, series: &series, marks: &marks, binning, bins, place };
-    let mut values = vec![0.0; axis.len() * series.strands.len()];
-    let size = series_to_a_task(&series);
-    let tasks = values
-        .par_chunks_mut(size * axis.len())
-        .zip(series.strands.par_chunks(size))
-        .zip(cadences.par_chunks(size));
-    let changes =
-        in_order(tasks.map(|((out, strands), cadences)| filler.fill(strands, cadences, out)))?;
-
-    let mut variables = Vec::new();
-    for (v, variable) in series.variables.iter().enumerate() {
-        let total =
-            |part: fn(&Changes) -> usize| changes.iter().map(|task| part(&task[v])).sum::<usize>();
-        let finest = cadences.iter().copied().skip(v).step_by(count).min().unwrap_or(coarsest);
-        let how = filler.combining(v, finest)?;
-        notes.extend(marks[v].note(&variable.name, total(|own| own.marked)));
-        notes.extend(how.note(variable).map(|note| match total(|own| own.incomplete) {
-            0 => note,
-            incomplete => format!("{note}; {incomplete} had too few"),
-        }));
-        let repeated = total(|own| own.repeated);
-        notes.extend((repeated > 0).then(|| {
-            format!(
-                "{}: {repeated} dates came more than once, and each was kept once",
-                variable.name
-            )
-        }));
-        variables.push(as_combined(variable.clone(), "", &how));
-    }
+    let filler = Filler {
+        reader,
+        series: &series,
+        marks: &marks,
+        cadences: &cadences,
+        binning,
+        bins,
+        place,
+    };
+    let finest =
+        |v: usize| cadences.iter().copied().skip(v).step_by(count).min().unwrap_or(coarsest);
+    let hows = (0..count).map(|v| filler.combining(v, finest(v))).collect::<Result<Vec<_>>>()?;
+    let is_in_place = bodies.len() == 1 && filler.is_in_place(&bodies[0], &hows[0]);
+    let filled = (!is_in_place).then(|| filler.fill()).transpose()?;
 
     let places: Vec<[f64; 2]> = series.stations.iter().map(|station| station.place).collect();
     let has_places = places.iter().any(|place| !place[0].is_nan());
@@ -106,8 +86,17 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
         .map_err(|error| content(place, error))?;
     let (ids, names): (Vec<String>, _) =
         series.stations.into_iter().map(|station| (station.id, station.name)).unzip();
+    let layout = bodies[0].layout.kind().to_owned();
+    let descriptions = bodies.iter().map(|body| body.description.clone()).collect();
+    let mut variables = series.variables;
+    let Filled { values, changes } =
+        filled.unwrap_or_else(|| Filled::in_place(bodies.swap_remove(0), &marks[0]));
+    for (v, variable) in variables.iter_mut().enumerate() {
+        notes.extend(changes[v].notes(variable, &marks[v], &hows[v]));
+        *variable = as_combined(variable.clone(), "", &hows[v]);
+    }
     Ok(Dataset {
-        layout: bodies[0].layout.kind().to_owned(),
+        layout,
         variables,
         whole_axis: axis,
         season: None,
@@ -116,9 +105,9 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
         names,
         sites,
         grid: None,
-        values: Values::Rows(values),
+        values: Values::Rows(Pieces::new(values)),
         notes,
-        descriptions: bodies.iter().map(|body| body.description.clone()).collect(),
+        descriptions,
     })
 }
 
@@ -158,74 +147,4 @@ fn check_places(bodies: &[Body]) -> Result<Option<String>> {
     Ok((1..=20).contains(&places.clone().count()).then(|| {
         format!("the columns {} were read as places; if they are variables, choose among them with --var", listing(places))
     }))
-}
-
-/// What was changed in the values of one variable.
-#[derive(Clone, Copy, Default)]
-struct Changes {
-    marked: usize,
-    repeated: usize,
-    incomplete: usize,
-}
-
-struct Filler<'a> {
-    reader: &'a Reader,
-    series: &'a Series<'a>,
-    marks: &'a [Marks],
-    binning: Binning,
-    bins: Range<i64>,
-    place: &'a str,
-}
-
-impl Filler<'_> {
-    fn combining(&self, v: usize, cadence: Cadence) -> Result<Combining> {
-        let variable = &self.series.variables[v];
-        Combining::new(
-            self.binning,
-            cadence,
-            variable,
-            self.reader.is_sum(&variable.name),
-            self.place,
-        )
-    }
-
-    /// Puts some series on the axis, each with its variables in turn.
-    fn fill(
-        &self,
-        task: &[Vec<Strand<'_>>],
-        cadences: &[Cadence],
-        out: &mut [f64],
-    ) -> Result<Vec<Changes>> {
-        let count = self.series.variables.len();
-        let mut changes = vec![Changes::default(); count];
-        // For each variable, the latest series that needed a plan of its own.
-        let mut plans: Vec<Option<(usize, Combining, Timeline)>> =
-            (0..count).map(|_| None).collect();
-        let mut values = Vec::new();
-        for (i, (strands, out)) in
-            task.iter().zip(out.chunks_mut(out.len() / task.len())).enumerate()
-        {
-            let v = i % count;
-            let still_holds = |(own, ..): &(usize, _, _)| {
-                cadences[*own] == cadences[i] && have_same_dates(strands, &task[*own])
-            };
-            let (_, how, timeline) = match &mut plans[v] {
-                Some(plan) if still_holds(plan) => plan,
-                slot => {
-                    let how = self.combining(v, cadences[i])?;
-                    let timeline = Timeline::of(strands, &how, &self.bins);
-                    slot.insert((i, how, timeline))
-                }
-            };
-            values.clear();
-            for strand in strands {
-                strand.append_values(&mut values);
-            }
-            changes[v].marked += self.marks[v].blank(&mut values);
-            let counts = timeline.write(strands, &values, how, self.reader.duplicates, out)?;
-            changes[v].repeated += counts.repeated;
-            changes[v].incomplete += counts.incomplete;
-        }
-        Ok(changes)
-    }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::block::Block;
 use super::coordinates::{meaning_of_o, place_of};
 use super::format::Format;
 use super::interner::{Entry, Interner};
@@ -34,10 +35,6 @@ pub(super) struct Body {
     pub(super) notes: Vec<String>,
     pub(super) tally: Tally,
     blocks: Vec<Block>,
-    /// The number of the first row of each block.
-    firsts: Vec<u32>,
-    /// The numbers of the rows, group after group.
-    order: Vec<u32>,
 }
 
 /// The rows that have the same labels.
@@ -46,17 +43,8 @@ pub(super) struct Group {
     /// What its element says, and its unit.
     pub(super) variable: Variable,
     pub(super) line: u32,
-    rows: Range<usize>,
-}
-
-/// The rows of one piece of the file.
-#[derive(Default)]
-struct Block {
-    groups: Vec<u32>,
-    dates: Vec<u32>,
-    values: Vec<f64>,
-    /// Each row whose line does not follow that of the row before, with its line.
-    lines: Vec<[u32; 2]>,
+    /// Each block that has some of its rows, with those.
+    spans: Vec<(u32, Range<u32>)>,
 }
 
 /// Rows that follow each other.
@@ -127,8 +115,6 @@ impl Body {
             layout,
             tally,
             blocks: scanned.pieces.into_par_iter().map(renumber).collect(),
-            firsts: Vec::new(),
-            order: Vec::new(),
         };
         if let Some(entry) = body.moments.iter().position(Option::is_none) {
             let line = dates[entry].line;
@@ -155,7 +141,7 @@ impl Body {
             let Group { station, variable, line, .. } = self.groups.swap_remove(0);
             let numbered = |number: usize| {
                 let station = Station { id: number.to_string(), ..station.clone() };
-                Group { station, variable: variable.clone(), line, rows: 0..0 }
+                Group { station, variable: variable.clone(), line, spans: Vec::new() }
             };
             self.groups = (1..=count).map(numbered).collect();
         } else {
@@ -170,71 +156,52 @@ impl Body {
         }
     }
 
-    /// A counting sort by group.
     fn sort_rows(&mut self) {
-        let mut counts = vec![0; self.groups.len()];
-        for run in self.blocks.iter().flat_map(|block| block.groups.chunk_by(u32::eq)) {
-            counts[run[0] as usize] += run.len();
-        }
-        let mut total = 0;
-        for (group, count) in self.groups.iter_mut().zip(counts) {
-            group.rows = total..total;
-            total += count;
-        }
-        self.order = vec![0; total];
-        let mut row = 0;
-        for block in &mut self.blocks {
-            self.firsts.push(row);
-            for run in std::mem::take(&mut block.groups).chunk_by(u32::eq) {
-                let rows = &mut self.groups[run[0] as usize].rows;
-                for slot in &mut self.order[rows.end..][..run.len()] {
-                    *slot = row;
-                    row += 1;
-                }
-                rows.end += run.len();
+        let runs: Vec<_> = self.blocks.par_iter_mut().map(Block::sort).collect();
+        for (runs, block) in runs.into_iter().zip(0..) {
+            for (group, rows) in runs {
+                self.groups[group as usize].spans.push((block, rows));
             }
         }
     }
 
-    fn rows_of(&self, group: usize) -> &[u32] {
-        &self.order[self.groups[group].rows.clone()]
-    }
-
     pub(super) fn row_count(&self, group: usize) -> usize {
-        self.groups[group].rows.len()
-    }
-
-    /// A row's block, and its position there.
-    fn locate(&self, row: u32) -> (&Block, usize) {
-        let block = self.firsts.partition_point(|&first| first <= row) - 1;
-        (&self.blocks[block], (row - self.firsts[block]) as usize)
+        self.groups[group].spans.iter().map(|(_, rows)| rows.len()).sum()
     }
 
     /// The rows of a group, in the order of the file.
     pub(super) fn runs(&self, group: usize) -> impl Iterator<Item = Run<'_>> {
         let width = self.layout.columns.len();
-        let mut rows = self.rows_of(group);
-        std::iter::from_fn(move || {
-            let &first = rows.first()?;
-            let (block, start) = self.locate(first);
-            let most = rows.len().min(block.dates.len() - start);
-            let follows = |count: &usize| (rows[count - 1] - first) as usize == count - 1;
-            let count =
-                Some(most).filter(follows).unwrap_or_else(|| (1..most).take_while(follows).count());
-            rows = &rows[count..];
-            Some(Run {
-                dates: &block.dates[start..][..count],
-                values: &block.values[start * width..][..count * width],
-            })
+        self.groups[group].spans.iter().map(move |(block, rows)| {
+            let block = &self.blocks[*block as usize];
+            let [start, end] = [rows.start, rows.end].map(|row| row as usize);
+            Run {
+                dates: &block.dates[start..end],
+                values: &block.values[start * width..end * width],
+            }
         })
     }
 
     /// The line of one of a group's rows.
     pub(super) fn line(&self, group: usize, position: usize) -> u32 {
-        let (block, row) = self.locate(self.rows_of(group)[position]);
-        let [start, line] =
-            block.lines[block.lines.partition_point(|&[start, _]| start as usize <= row) - 1];
-        line + row as u32 - start
+        let spans = self.groups[group].spans.iter();
+        let mut rows = spans.flat_map(|(block, rows)| rows.clone().map(|row| (*block, row)));
+        rows.nth(position).map_or(0, |(block, row)| self.blocks[block as usize].line(row))
+    }
+
+    /// Whether all rows of each group come before those of the next.
+    pub(super) fn has_groups_in_turn(&self) -> bool {
+        let starts = self
+            .groups
+            .iter()
+            .flat_map(|group| &group.spans)
+            .map(|(block, rows)| (*block, rows.start));
+        starts.is_sorted()
+    }
+
+    /// Row after row.
+    pub(super) fn into_values(self) -> Vec<Vec<f64>> {
+        self.blocks.into_iter().map(|block| block.values).collect()
     }
 }
 
@@ -248,13 +215,8 @@ impl Worker<'_> {
     ) -> Result<Block> {
         let element = layout.labels.element.filter(|_| !reader.variables.is_empty());
         let rows = piece.lines as usize;
-        let mut block = Block {
-            groups: Vec::with_capacity(rows),
-            dates: Vec::with_capacity(rows),
-            values: Vec::with_capacity(piece.text.len().min(rows * layout.columns.len())),
-            lines: Vec::new(),
-        };
-        let mut next_line = 0;
+        let mut block =
+            Block::with_capacity(rows, piece.text.len().min(rows * layout.columns.len()));
         sheet.for_each_row(piece, |row| {
             let group = self.labels.number(row);
             if group == self.wanted.len() {
@@ -267,12 +229,7 @@ impl Worker<'_> {
             if !self.wanted[group] {
                 return Ok(());
             }
-            if row.line != next_line {
-                block.lines.push([block.dates.len() as u32, row.line]);
-            }
-            next_line = row.line + 1;
-            block.groups.push(group as u32);
-            block.dates.push(self.dates.number(row) as u32);
+            block.start_row(row.line, group, self.dates.number(row));
             for &column in &layout.columns {
                 block.values.push(sheet.number(row, column, &mut self.tally)?);
             }
@@ -311,7 +268,7 @@ fn groups(sheet: &Sheet, layout: &Layout, entries: &[Entry]) -> Result<Vec<Group
         let [name, element, unit] =
             [labels.name, labels.element, labels.unit].map(|column| column.map_or("", cell));
         let station = Station { id, name: name.to_owned(), place };
-        Ok(Group { station, variable: variable(element, unit), line: *line, rows: 0..0 })
+        Ok(Group { station, variable: variable(element, unit), line: *line, spans: Vec::new() })
     };
     entries.iter().map(group).collect()
 }

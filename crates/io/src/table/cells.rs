@@ -19,6 +19,12 @@ impl<'a> Row<'a> {
 
     /// A cell with its padding; empty past the end.
     #[inline(always)]
+    pub(super) fn padded(self, column: usize) -> &'a str {
+        &self.text[self.span(column)]
+    }
+
+    /// As [`padded`](Self::padded), without the cost of checking that it is text.
+    #[inline(always)]
     pub(super) fn bytes(self, column: usize) -> &'a [u8] {
         &self.text.as_bytes()[self.span(column)]
     }
@@ -33,7 +39,7 @@ impl<'a> Row<'a> {
     /// A cell without its padding; empty past the end.
     #[inline(always)]
     pub(super) fn get(self, column: usize) -> &'a str {
-        let cell = &self.text[self.span(column)];
+        let cell = self.padded(column);
         let is_plain = |byte: Option<&u8>| byte.is_none_or(|&byte| (b'#'..=b'z').contains(&byte));
         if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
             cell
@@ -54,7 +60,7 @@ impl<'a> Row<'a> {
     }
 }
 
-fn unpadded(cell: &str) -> &str {
+pub(super) fn unpadded(cell: &str) -> &str {
     let is_padding = |c: char| c.is_whitespace() || ['\u{feff}', '\0', '\u{1a}'].contains(&c);
     let trimmed = cell.trim_matches(is_padding);
     // Quotes are still there if a space came between them and the separator.

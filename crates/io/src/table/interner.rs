@@ -3,7 +3,7 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::cells::Row;
+use super::cells::{Row, unpadded};
 
 /// Between the cells of a text.
 const JOINT: char = '\u{1f}';
@@ -15,7 +15,21 @@ pub(super) struct Entry {
 }
 
 pub(super) fn cells_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(JOINT)
+    text.split(JOINT).map(unpadded)
+}
+
+/// For the few bytes of an id or a date, two overlapping words are quicker than a call.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    fn by_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => by_ends::<4>(a, b),
+            8..=16 => by_ends::<8>(a, b),
+            _ => a == b,
+        }
 }
 
 pub(super) struct Interner<'a> {
@@ -24,12 +38,21 @@ pub(super) struct Interner<'a> {
     fills_down: bool,
     lines: IndexMap<Box<str>, u32, RandomState>,
     latest: usize,
+    /// From the number before the latest to that: 0 or 1.
+    step: usize,
     joined: String,
 }
 
 impl<'a> Interner<'a> {
     pub(super) fn new(columns: &'a [usize], fills_down: bool) -> Self {
-        Self { columns, fills_down, lines: IndexMap::default(), latest: 0, joined: String::new() }
+        Self {
+            columns,
+            fills_down,
+            lines: IndexMap::default(),
+            latest: 0,
+            step: 0,
+            joined: String::new(),
+        }
     }
 
     pub(super) fn text(&self, number: usize) -> &str {
@@ -39,21 +62,36 @@ impl<'a> Interner<'a> {
     /// The number of a row's cells in the columns.
     #[inline(always)]
     pub(super) fn number(&mut self, row: Row<'_>) -> usize {
-        let text = match self.columns {
-            [only] if !self.fills_down => row.get(*only),
+        let bytes = match self.columns {
+            [only] if !self.fills_down => row.bytes(*only),
             _ => {
                 self.join(row);
-                &self.joined
+                self.joined.as_bytes()
             }
         };
-        // In a sorted table a row has the text of the row above, or the one that came after that.
-        let is_it =
-            |number: &usize| self.lines.get_index(*number).is_some_and(|(own, _)| **own == *text);
-        let expected = [self.latest, self.latest + 1].into_iter().find(is_it);
-        self.latest = match expected.or_else(|| self.lines.get_index_of(text)) {
-            Some(number) => number,
-            None => self.lines.insert_full(text.into(), row.line).0,
+        // In a sorted table a row has the text of the row above, or the one that came after that,
+        // and mostly does as the row above did.
+        for step in [self.step, 1 - self.step] {
+            if self
+                .lines
+                .get_index(self.latest + step)
+                .is_some_and(|(own, _)| are_equal(own.as_bytes(), bytes))
+            {
+                self.latest += step;
+                self.step = step;
+                return self.latest;
+            }
+        }
+        self.look_up(row)
+    }
+
+    fn look_up(&mut self, row: Row<'_>) -> usize {
+        let text = match self.columns {
+            [only] if !self.fills_down => row.padded(*only),
+            _ => &self.joined,
         };
+        let known = self.lines.get_index_of(text);
+        self.latest = known.unwrap_or_else(|| self.lines.insert_full(text.into(), row.line).0);
         self.latest
     }
 

@@ -5,12 +5,14 @@
 mod across;
 mod aligned;
 mod assembly;
+mod block;
 mod body;
 mod body_rows;
 mod cells;
 mod coordinates;
 mod cpt;
 mod delimited;
+mod filling;
 mod format;
 mod ghcn;
 mod header;

@@ -80,6 +80,11 @@ impl<'a> Strand<'a> {
         }
     }
 
+    /// Whether it is all of a group.
+    pub(super) fn is_group(self, group: usize) -> bool {
+        self.group == group && self.body.layout.lanes.len() == 1
+    }
+
     pub(super) fn is_from(self, body: &Body) -> bool {
         std::ptr::eq(self.body, body)
     }

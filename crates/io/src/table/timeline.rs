@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::strands::Strand;
+use crate::Variable;
 use crate::binning::Duplicates;
 use crate::cadence::Cadence;
 use crate::calendar::{Calendar, Moment};
 use crate::combining::Combining;
 use crate::error::{IoError, Result, ambiguous, content};
+use crate::marks::Marks;
 
 /// What the dates of some strands show.
 #[derive(Clone, Copy)]
@@ -53,17 +55,41 @@ pub(super) struct Timeline {
     /// Cells for days that do not exist, such as 31 April.
     impossible: Vec<Dated>,
     /// Whether the values are those of the axis, in its order.
-    is_whole: bool,
+    pub(super) is_whole: bool,
     bins: Range<i64>,
 }
 
-/// What was not plain in some series.
+/// What was changed in the values of a variable.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Counts {
+pub(super) struct Changes {
+    pub(super) marked: usize,
     /// Dates that came more than once.
     pub(super) repeated: usize,
     /// Steps with some values, but not enough.
     pub(super) incomplete: usize,
+}
+
+impl Changes {
+    pub(super) fn add(&mut self, other: Self) {
+        self.marked += other.marked;
+        self.repeated += other.repeated;
+        self.incomplete += other.incomplete;
+    }
+
+    pub(super) fn notes(self, variable: &Variable, marks: &Marks, how: &Combining) -> Vec<String> {
+        let Self { marked, repeated, incomplete } = self;
+        let name = &variable.name;
+        let lacking =
+            if incomplete > 0 { format!("; {incomplete} had too few") } else { String::new() };
+        let notes = [
+            marks.note(name, marked),
+            how.note(variable).map(|note| note + &lacking),
+            (repeated > 0).then(|| {
+                format!("{name}: {repeated} dates came more than once, and each was kept once")
+            }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
 }
 
 impl Timeline {
@@ -98,8 +124,8 @@ impl Timeline {
         how: &Combining,
         duplicates: Duplicates,
         out: &mut [f64],
-    ) -> Result<Counts> {
-        let mut found = Counts::default();
+    ) -> Result<Changes> {
+        let mut found = Changes::default();
         if self.is_whole {
             out.copy_from_slice(values);
             return Ok(found);
