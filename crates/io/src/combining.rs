@@ -26,18 +26,24 @@ impl Combining {
         is_sum: bool,
         place: &str,
     ) -> Result<Self> {
-        if is_sum && matches!(cadence, Cadence::Seconds(seconds) if seconds > DAY) {
-            let name = &variable.name;
-            return Err(ambiguous(
-                place,
-                format!(
-                    "{name} comes {cadence}, in steps that straddle months, so it has no sum for a month"
-                ),
-                format!("for its mean in each, give --non-negative {name} in place of --sum"),
-            ));
-        }
-        let rate = Rate::of(&variable.unit).filter(|_| is_sum);
-        Ok(Self { binning, cadence, is_sum, rate })
+        let Variable { name, unit, .. } = variable;
+        let rate = Rate::of(unit).filter(|_| is_sum);
+        let obstacle = match cadence {
+            Cadence::Seconds(seconds) if is_sum && seconds > DAY => {
+                "in steps that straddle months".to_owned()
+            }
+            // A mean over one summer a year has the dates of a mean over the year.
+            Cadence::Months(2..) if rate.as_ref().is_some_and(|own| !own.is_per_step(cadence)) => {
+                format!("in {unit}, and its dates do not show how long each value lasts")
+            }
+            _ => return Ok(Self { binning, cadence, is_sum, rate }),
+        };
+        let problem = format!("{name} is {cadence}, {obstacle}, so it has no sum");
+        Err(ambiguous(
+            place,
+            problem,
+            format!("for its mean, give --non-negative {name} in place of --sum"),
+        ))
     }
 
     /// Whether a step takes several values.

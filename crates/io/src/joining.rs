@@ -46,6 +46,7 @@ pub(crate) fn require_one_unit(
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Level {
     count: f64,
+    zeros: f64,
     sum: f64,
     squares: f64,
     /// The first and last month.
@@ -56,6 +57,7 @@ impl Level {
     pub(crate) fn add(&mut self, moment: Moment, values: impl IntoIterator<Item = f64>) {
         for value in values.into_iter().filter(|value| !value.is_nan()) {
             self.count += 1.0;
+            self.zeros += f64::from(value == 0.0);
             self.sum += value;
             self.squares += value * value;
         }
@@ -72,6 +74,11 @@ impl Level {
         (self.squares / self.count).sqrt()
     }
 
+    /// In a desert one year may have a thousand times the rain of another.
+    fn is_dry(&self) -> bool {
+        self.zeros > 0.5 * self.count
+    }
+
     fn deviation(&self) -> f64 {
         (self.squares / self.count - self.mean().powi(2)).max(0.0).sqrt()
     }
@@ -85,7 +92,7 @@ impl Level {
         };
         let can_tell = last - first >= 11 && next_last - next_first >= 11;
         let spread = self.deviation().max(next.deviation());
-        if !can_tell || self.count.min(next.count) < 12.0 || self.size() * next.size() == 0.0 {
+        if !can_tell || self.count.min(next.count) < 12.0 || self.is_dry() || next.is_dry() {
             return false;
         }
         let most_spreads = if next_first - last <= 24 { 8.0 } else { 40.0 };

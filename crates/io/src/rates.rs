@@ -47,6 +47,11 @@ impl Rate {
         Some(Self { per, amount: amount.to_owned() })
     }
 
+    pub(crate) fn is_per_step(&self, cadence: Cadence) -> bool {
+        self.per == Per::Step
+            || matches!((self.per, cadence), (Per::Months(a), Cadence::Months(b)) if a == b)
+    }
+
     /// What one unit of the rate adds up to in the step that holds a moment.
     pub(crate) fn duration(&self, cadence: Cadence, calendar: Calendar, moment: Moment) -> f64 {
         let length = |cadence: Cadence| cadence.seconds_at(calendar, moment);

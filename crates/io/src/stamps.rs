@@ -70,15 +70,16 @@ impl Stamps {
             // Only midnight under summer time gives these pairs.
             [early, late] if late == 23 * HOUR && [0, 22 * HOUR].contains(&early) => true,
             _ if !is_monthly => false,
-            [early, late] => late - early == HOUR,
             // Some programs stamp a mean with its last hour. Records tend to be of whole years.
-            [only] => match (first.month, last.month) {
-                (12, 11) => true,
-                (12, 12) => only >= 22 * HOUR,
-                (1, _) | (_, 12) => false,
-                (month, _) => month == 12 || only >= 22 * HOUR,
-            },
-            _ => false,
+            [only] => {
+                let starts_on_new_years_eve = first.month == 12;
+                let fits_years_as_written =
+                    first.month == 1 || (last.month == 12 && first.month != 12);
+                let is_late = only >= 22 * HOUR;
+                !fits_years_as_written && (is_late || (starts_on_new_years_eve && last.month != 12))
+            }
+            // The hour changes with summer time, or with the station.
+            _ => true,
         };
         Ok(if is_before { Self::Before } else { Self::Within })
     }

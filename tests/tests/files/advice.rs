@@ -63,6 +63,8 @@ fn weeks_have_no_monthly_sum_but_a_mean() {
     let rows =
         lines(days(2001..=2001).into_iter().step_by(7), |(y, m, d)| format!("{y}-{m}-{d},7"));
     let table = format!("date,p\n{rows}");
+    let julys = "date,p (mm/day)\n2001-07,2\n2002-07,2\n2003-07,2\n";
+    assert_refused(text(&Reader::new().sums(&["p"]), julys), &["how long", "--non-negative p"]);
     assert_refused(
         text(&Reader::new().sums(&["p"]), &table),
         &["straddle months", "--non-negative p"],

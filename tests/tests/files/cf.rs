@@ -142,6 +142,18 @@ fn files_join_by_their_own_steps_units_and_levels() {
     assert_refused(joined(&monthly(0, 273, "K"), &monthly(12, 0, "degC")), &["b.nc", "unit"]);
     assert_refused(joined(&monthly(0, 273, "K"), &monthly(12, 0, "K")), &["b.nc", "jumps"]);
 
+    let one_month = |month: i32| {
+        file(&[
+            axis("time", "months since 2001-01-01", [0, 12, 24].map(|own| own + month)),
+            counting(3),
+        ])
+    };
+    let summer = read(
+        &Reader::new(),
+        &[("6.nc", one_month(5)), ("7.nc", one_month(6)), ("8.nc", one_month(7))],
+    );
+    assert_eq!(summer.unwrap().axis().to_string(), "2001-06 to 2003-08");
+
     let single = |month: i32| {
         file(&[
             var("time", "", [start(month)]).with("units", SINCE),

@@ -64,3 +64,13 @@ fn what_is_wrong_far_down_is_named_by_its_line() {
         &["line 2", "--decimal"],
     );
 }
+
+#[test]
+fn columns_that_are_empty_in_the_head_are_read() {
+    let rows = lines(1000..9000, |year| {
+        format!("{year},1{}", if year < 8990 { "," } else { ",2" }.repeat(200))
+    });
+    let names: String = (0..200).map(|station| format!(",S{station}")).collect();
+    let data = text(&Reader::new(), &format!("year,early{names}\n{rows}")).unwrap();
+    assert_eq!((ids(&data).len(), values(&data).last()), (201, Some(&2.0)));
+}

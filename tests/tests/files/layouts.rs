@@ -326,3 +326,69 @@ fn a_workbook_has_times_of_day_and_may_have_a_stray_cell() {
     assert_eq!(values(&data), [1.5]);
     assert!(data.notes()[0].contains("row 1048576"));
 }
+
+#[test]
+fn a_name_or_a_look_that_the_rows_do_not_bear_out_is_not_trusted() {
+    let months = |row: &dyn Fn(i32) -> String| lines(1..=12, row);
+    let cases = [
+        (
+            "year,month,110072,111310,111110",
+            months(&|m| format!("2001,{m},1,2,3")),
+            vec!["110072", "111310", "111110"],
+        ),
+        ("date,Nome,Juneau", months(&|m| format!("2001-{m:02},{m}.5,2")), vec!["Nome", "Juneau"]),
+        (",1001,1387", months(&|m| format!("2001-{m:02},1,2")), vec!["1001", "1387"]),
+        ("date,t,code", months(&|m| format!("2001-{m:02},1,{}", m % 2)), vec!["table"]),
+        (
+            "id,uf,date,t",
+            months(&|m| format!("a,PR,2001-{m:02},1\nb,SP,2001-{m:02},2")),
+            vec!["a", "b"],
+        ),
+    ];
+    for (header, rows, expected) in cases {
+        assert_eq!(
+            ids(&text(&Reader::new(), &format!("{header}\n{rows}")).unwrap()),
+            expected,
+            "{header}"
+        );
+    }
+    let headless = format!("0016A,2001,1,5\n{}", months(&|m| format!("1387,2001,{m},6")));
+    assert_eq!(
+        ids(&text(&Reader::new().names(&["id", "year", "month", "t"]), &headless).unwrap()),
+        ["0016A", "1387"]
+    );
+
+    let marked = format!(
+        "date,a,b,c\n{}",
+        months(&|m| format!("2001-{m:02},1,2,{}", if m > 1 { "s/d" } else { "3" }))
+    );
+    assert_refused(text(&Reader::new(), &marked), &["s/d", "--missing"]);
+    assert_eq!(text(&Reader::new().missing(&["s/d"]), &marked).unwrap().count(), 3);
+
+    let water = format!("water_year,month,t\n{}", months(&|m| format!("2001,{m},1")));
+    assert_refused(text(&Reader::new(), &water), &["two calendar years"]);
+    let open =
+        format!("date,t,remark\n2000-12,1,\"wet\n{}", months(&|m| format!("2001-{m:02},1,")));
+    assert_refused(text(&Reader::new(), &open), &["line 2", "does not close"]);
+}
+
+#[test]
+fn a_station_with_few_days_is_still_daily() {
+    let year = |year: i32, every: usize| {
+        let kept = days(year..=year).into_iter().enumerate();
+        let rows = lines(kept, |(i, (y, m, d))| {
+            let sparse =
+                if i % every == 3 % every { format!("\nb,{y}-{m}-{d},1") } else { String::new() };
+            format!("a,{y}-{m}-{d},1{sparse}")
+        });
+        format!("id,date,p\n{rows}")
+    };
+    for every in [5, 33] {
+        let data = read(
+            &Reader::new().sums(&["p"]),
+            &[("1.csv", year(2001, every)), ("2.csv", year(2002, 1))],
+        )
+        .unwrap();
+        assert_eq!([values(&data)[24], values(&data)[36]], [-1.0, 31.0]);
+    }
+}

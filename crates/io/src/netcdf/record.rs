@@ -1,5 +1,6 @@
 //! One variable's time steps, over all the files that hold it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use isoclime::features::Variable;
@@ -92,12 +93,16 @@ impl<'a> Record<'a> {
             .collect();
         require_one_step(own.iter().copied())?;
         let moments: Vec<Moment> = steps.iter().map(|step| step.moment).collect();
-        let pooled = || cadence_of(parts[0].times.calendar, &moments);
-        let cadence = match own.first() {
-            Some(&(_, own)) if own >= Cadence::DAILY => own,
+        let pooled = cadence_of(parts[0].times.calendar, &moments).unwrap_or(Cadence::MONTHLY);
+        let has_bounds = parts.iter().any(|part| part.times.bounds == Bounds::Used);
+        let months: HashSet<u8> = moments.iter().map(|moment| moment.month).collect();
+        // Files may also split a record by month of the year, or by hour of the day.
+        let cadence = match own.first().map(|&(_, own)| own) {
+            Some(Cadence::Months(_)) if pooled == Cadence::MONTHLY && months.len() > 2 => pooled,
+            Some(Cadence::DAILY) if pooled < Cadence::DAILY && !has_bounds => pooled,
             // A file of one day cannot show how its hours come back.
-            Some(&(_, own)) => pooled().map_or(own, |pooled| pooled.max(own)),
-            None => pooled().unwrap_or(Cadence::MONTHLY),
+            Some(own) if own < Cadence::DAILY => own.max(pooled),
+            own => own.unwrap_or(pooled),
         };
         steps.sort_by_key(|step| (cadence.date_of(step.moment), step.part, step.index));
         Ok(Self { parts, cadence, steps })

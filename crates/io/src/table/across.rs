@@ -110,6 +110,16 @@ fn numbered(sheet: &Sheet) -> Vec<(&str, Vec<usize>)> {
     runs
 }
 
+/// Whether a column has years like 1990/91.
+fn names_two_years(sheet: &Sheet, column: usize) -> bool {
+    sheet.mostly(column, |cell| cell.len() > 5 && cell.contains(['-', '/']))
+}
+
+pub(super) fn spans_two_years(sheet: &Sheet, column: usize) -> bool {
+    is_among(&sheet.keys[column], "startyear endyear wateryear wy")
+        || names_two_years(sheet, column)
+}
+
 /// All twelve months, by name or number, or three or more of a season by name.
 pub(super) fn months(sheet: &Sheet, year: usize) -> Result<Option<Across>> {
     let mut found: Vec<(usize, u8)> = Vec::new();
@@ -129,11 +139,20 @@ pub(super) fn months(sheet: &Sheet, year: usize) -> Result<Option<Across>> {
         }));
     }
 
+    let is_month = |key: &&String| month_named(key).is_some();
+    if sheet.keys.iter().take(100).filter(is_month).count() >= 2 * found.len() {
+        let remedy = "give names with --names to the columns of one, and leave the others' empty";
+        return Err(ambiguous(
+            &sheet.file,
+            "the header has each month twice, so there are two variables",
+            remedy,
+        ));
+    }
+
     let first = found[0].1;
     let wraps = is_in_order && found[found.len() - 1].1 < first;
-    let names_both = sheet.mostly(year, |cell| cell.len() > 5 && cell.contains(['-', '/']));
     let years_of_first = match sheet.keys[year].as_str() {
-        _ if !wraps || names_both => 0,
+        _ if !wraps || names_two_years(sheet, year) => 0,
         "startyear" => 0,
         "endyear" | "wateryear" | "wy" => -1,
         _ => {

@@ -22,11 +22,10 @@ use crate::stamps::Stamps;
 
 pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset> {
     let calendar = calendar_of(&bodies);
-    for body in &mut bodies {
-        move_stamps(reader, calendar, body)?;
-    }
+    let moved = move_stamps(reader, calendar, &mut bodies)?;
     let place = &bodies[0].file;
-    let mut notes: Vec<String> = bodies.iter().flat_map(|body| body.notes.clone()).collect();
+    let mut notes: Vec<String> =
+        bodies.iter().flat_map(|body| body.notes.clone()).chain(moved).collect();
     notes.extend(
         bodies.iter().map(|body| body.tally.clone()).fold(Tally::default(), Tally::merge).notes(),
     );
@@ -111,28 +110,31 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
     })
 }
 
-/// Moves each date into the step that it stands for.
-fn move_stamps(reader: &Reader, calendar: Calendar, body: &mut Body) -> Result<()> {
-    let across = &mut body.layout.timing.across;
-    let mut moments: Vec<&mut Moment> = if across.is_empty() {
-        body.moments.iter_mut().flatten().collect()
-    } else {
-        across
-            .iter_mut()
-            .filter_map(
-                |(_, heading)| if let Heading::Date(own) = heading { Some(own) } else { None },
-            )
-            .collect()
-    };
-    moments.retain(|moment| calendar.has(**moment));
-    let written: Vec<Moment> = moments.iter().map(|moment| **moment).collect();
-    let stamps =
-        reader.stamps.map_or_else(|| Stamps::of(calendar, &written, false, &body.file), Ok)?;
-    for moment in moments {
+/// Moves each date into the step that it stands for. Files with times of day are judged together,
+/// so that no station shifts against another.
+fn move_stamps(reader: &Reader, calendar: Calendar, bodies: &mut [Body]) -> Result<Option<String>> {
+    let place = bodies[0].file.clone();
+    let mut all: Vec<&mut Moment> = Vec::new();
+    for Body { layout, moments, .. } in bodies {
+        let mut own: Vec<&mut Moment> = Vec::new();
+        if layout.timing.across.is_empty() {
+            own.extend(moments.iter_mut().flatten());
+        }
+        for (_, heading) in &mut layout.timing.across {
+            if let Heading::Date(moment) = heading {
+                own.push(moment);
+            }
+        }
+        if reader.stamps.is_some() || own.iter().any(|moment| moment.second != 0) {
+            all.extend(own.into_iter().filter(|moment| calendar.has(**moment)));
+        }
+    }
+    let written: Vec<Moment> = all.iter().map(|moment| **moment).collect();
+    let stamps = reader.stamps.map_or_else(|| Stamps::of(calendar, &written, false, &place), Ok)?;
+    for moment in all {
         *moment = stamps.apply(calendar, *moment);
     }
-    body.notes.extend(stamps.note(&body.file).filter(|_| reader.stamps.is_none()));
-    Ok(())
+    Ok(stamps.note(&place).filter(|_| reader.stamps.is_none()))
 }
 
 /// Headings that were taken as places may be variables. With a file for each station, that would

@@ -88,14 +88,16 @@ impl Body {
         })?;
 
         let mut tally = Tally::default();
-        let mut interners = [Vec::new(), Vec::new()];
+        let mut labels = Vec::new();
+        let mut dates = Vec::new();
         for worker in scanned.states {
             tally = tally.merge(worker.tally);
-            interners[0].push(worker.labels);
-            interners[1].push(worker.dates);
+            labels.push(worker.labels);
+            dates.push(worker.dates);
         }
         sheet.require_one_mark(&tally)?;
-        let [(labels, label_numbers), (dates, date_numbers)] = interners.map(Interner::merge);
+        let (labels, label_numbers) = Interner::merge(labels);
+        let (dates, date_numbers) = Interner::merge(dates);
         let renumber = |(thread, mut block): (usize, Block)| {
             for (numbers, new) in
                 [(&mut block.groups, &label_numbers), (&mut block.dates, &date_numbers)]
@@ -119,7 +121,7 @@ impl Body {
         if let Some(entry) = body.moments.iter().position(Option::is_none) {
             let line = dates[entry].line;
             body.notes.push(format!(
-                "{}: rows that sum up several months, as on line {line}, were skipped",
+                "{}: rows that sum up others, as on line {line}, were skipped",
                 body.file
             ));
         }

@@ -4,7 +4,7 @@ use csv_core::ReadRecordResult;
 
 use super::cells::{Row, RowBuffer};
 use super::format::Lines;
-use crate::error::Result;
+use crate::error::{Result, content};
 
 /// The first separator that most lines have, leaving aside the first half, which may be prose. The
 /// comma comes last, because it is also a decimal mark; and between digits alone, in lines that
@@ -49,7 +49,14 @@ pub(super) fn split(
         if quote < end {
             let quoted = quoted.get_or_insert_with(|| Quoted::new(separator));
             let used = quoted.read(&bytes[start..]);
-            visit(quoted.buffer.row(line))?;
+            let row = quoted.buffer.row(line);
+            if has_swallowed_rows(row, separator) {
+                return Err(content(
+                    lines.place(line),
+                    "a quote opens here and does not close, so it takes in the next rows",
+                ));
+            }
+            visit(row)?;
             line += memchr::memchr_iter(b'\n', &bytes[start..start + used]).count() as u32;
             start += used;
             quote = find(b'"', start);
@@ -63,6 +70,14 @@ pub(super) fn split(
         start = end + 1;
     }
     Ok(())
+}
+
+/// Whether a cell has a line break, and after it as many separators as a row has.
+fn has_swallowed_rows(row: Row<'_>, separator: u8) -> bool {
+    (0..row.len()).map(|column| row.bytes(column)).any(|cell| {
+        let after_break = cell.iter().skip_while(|&&byte| byte != b'\n');
+        after_break.filter(|&&byte| byte == separator).count() >= (row.len() - 1).max(1)
+    })
 }
 
 /// Cells are too short for a search to pay, and too uneven for a branch to be predicted.
@@ -138,14 +153,15 @@ mod tests {
         #[test]
         fn lines_split_as_the_csv_crate_splits_them(text in "([aé1,\"]|\n|\r\n){0,30}") {
             let mut found: Vec<Vec<Vec<u8>>> = Vec::new();
-            split(Lines { file: "", text: &text, before: 0 }, b',', |row| {
+            let split = split(Lines { file: "", text: &text, before: 0 }, b',', |row| {
                 found.push((0..row.len()).map(|column| row.bytes(column).to_vec()).collect());
                 Ok(())
-            })?;
+            });
             let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
             let expected: Vec<Vec<Vec<u8>>> =
                 reader.into_byte_records().map(|row| row.unwrap().iter().map(<[u8]>::to_vec).collect()).collect();
-            prop_assert_eq!(found, expected);
+            prop_assert_eq!(&found[..], &expected[..if split.is_ok() { expected.len() } else { found.len() }]);
+            prop_assert!(split.is_ok() || expected[found.len()].concat().contains(&b'\n'));
         }
     }
 }

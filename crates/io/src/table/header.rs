@@ -47,6 +47,19 @@ struct Fit {
     unlike: usize,
 }
 
+/// How like a header a row is. The greatest wins, and the first fields count most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    names_several_roles: bool,
+    filled: usize,
+    /// Units repeat, and names do not.
+    distinct: usize,
+    roles: usize,
+    unlike_data: usize,
+    follows_gap: bool,
+    is_earlier: Reverse<usize>,
+}
+
 impl Header {
     pub(super) fn given(names: Vec<String>) -> Self {
         Self { names, source: Source::Given, ..Self::default() }
@@ -149,30 +162,37 @@ impl Header {
     }
 
     fn fit(&self, row: Row<'_>) -> Fit {
-        let mut fit = Fit { like: 0, unlike: 0 };
+        // pandas leaves the column of dates without a heading.
+        let lacks_date = self.kinds.first() == Some(&Kind::Date) && row.get(0).is_empty();
+        let mut fit = Fit { like: 0, unlike: usize::from(lacks_date) };
         for (&usual, cell) in
             self.kinds.iter().zip(row.cells()).filter(|(usual, _)| usual.is_value())
         {
             match Kind::of(cell) {
                 Kind::Empty => {}
                 own if own == usual => fit.like += 1,
+                // Such as the id 0016A among numbers, or a mistyped value.
+                Kind::Text if usual == Kind::Number && starts_as_number(cell) => {}
                 _ => fit.unlike += 1,
             }
         }
         fit
     }
 
-    /// How like a header a row is: the greatest wins.
-    fn likeness(&self, head: &Cells, index: usize) -> impl Ord + use<> {
+    fn likeness(&self, head: &Cells, index: usize) -> Likeness {
         let row = head.row(index);
-        let filled = row.cells().filter(|cell| !cell.is_empty()).count()
-            + usize::from(row.get(0).is_empty());
         let keys: HashSet<String> = row.cells().take(SAMPLE).map(key).collect();
         let roles = keys.iter().filter(|key| has_role(key)).count();
-        // Units repeat, and names do not.
-        let distinct = row.cells().collect::<HashSet<_>>().len();
-        let follows_gap = index > 0 && head.row(index - 1).line + 1 < row.line;
-        (roles >= 2, filled, distinct, roles, self.fit(row).unlike, follows_gap, Reverse(index))
+        Likeness {
+            names_several_roles: roles >= 2,
+            filled: row.cells().filter(|cell| !cell.is_empty()).count()
+                + usize::from(row.get(0).is_empty()),
+            distinct: row.cells().collect::<HashSet<_>>().len(),
+            roles,
+            unlike_data: self.fit(row).unlike,
+            follows_gap: index > 0 && head.row(index - 1).line + 1 < row.line,
+            is_earlier: Reverse(index),
+        }
     }
 
     fn gives_places(&self, row: Row<'_>) -> bool {
@@ -186,9 +206,6 @@ impl Header {
     /// Units and translations have words where the data has numbers. Anything that might be a
     /// number, or a row of gaps, is data.
     pub(super) fn is_words(&self, row: Row<'_>) -> bool {
-        let starts_as_number = |cell: &str| {
-            cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
-        };
         let has_digits = self
             .kinds
             .iter()
@@ -206,6 +223,10 @@ impl Header {
             && self.fit(row).unlike == 0;
         starts_as_comment(row) && !is_of_station
     }
+}
+
+fn starts_as_number(cell: &str) -> bool {
+    cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn starts_as_comment(row: Row<'_>) -> bool {

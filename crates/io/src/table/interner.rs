@@ -97,10 +97,14 @@ impl<'a> Interner<'a> {
 
     fn join(&mut self, row: Row<'_>) {
         let above = self.lines.get_index(self.latest).map_or("", |(text, _)| text);
+        // A new station does not get the place of the one above.
+        let continues =
+            |&first: &usize| ["", cells_of(above).next().unwrap_or("")].contains(&row.get(first));
+        let fills_down = self.fills_down && self.columns.first().is_some_and(continues);
         self.joined.clear();
         for (i, &column) in self.columns.iter().enumerate() {
             let cell = row.get(column);
-            self.joined += if cell.is_empty() && self.fills_down {
+            self.joined += if cell.is_empty() && fills_down {
                 cells_of(above).nth(i).unwrap_or("")
             } else {
                 cell

@@ -5,7 +5,7 @@ use super::coordinates::{place_in_prose, place_of};
 use super::header::Source;
 use super::kinds::Kind;
 use super::labels::Labels;
-use super::names::{Role, has_role, key, names_a_variable, names_values};
+use super::names::{Role, key, names_a_variable, names_values};
 use super::sheet::Sheet;
 use super::timing::Timing;
 use crate::Variable;
@@ -85,12 +85,19 @@ impl Layout {
     fn choose_columns(&mut self, reader: &Reader, sheet: &Sheet) -> Result<()> {
         let claimed = [self.labels.columns(), self.timing.columns_down()].concat();
         let is_free = |&column: &usize| {
-            !claimed.contains(&column) && !sheet.counts_years(column) && !sheet.spells_dates(column)
+            !claimed.contains(&column)
+                && sheet.may_be_measured(column)
+                && !sheet.counts_years(column)
+                && !sheet.spells_dates(column)
         };
         let free: Vec<usize> = (0..sheet.keys.len()).filter(is_free).collect();
-        let measured: Vec<usize> =
-            free.iter().copied().filter(|&column| sheet.is_measured(column)).collect();
-        let names = || measured.iter().map(|&column| &sheet.names()[column]);
+        // A column that is empty in the head of a long file may fill later.
+        let may_hold_numbers = |&column: &usize| match sheet.kind(column) {
+            Kind::Empty => !sheet.is_all_in_sample && self.labels.element.is_none(),
+            kind => kind == Kind::Number,
+        };
+        let measured: Vec<usize> = free.iter().copied().filter(may_hold_numbers).collect();
+        let names = || listing(measured.iter().map(|&column| &sheet.names()[column]));
         if measured.is_empty() && (reader.variables.is_empty() || self.labels.element.is_some()) {
             let problem = "no column holds numbers to read; if the values have units or flags attached, take those off";
             return Err(content(&sheet.file, problem));
@@ -98,19 +105,16 @@ impl Layout {
 
         if self.labels.element.is_some() {
             let named = measured.iter().find(|&&column| names_values(&sheet.keys[column]));
-            let column =
-                named.or(measured.first().filter(|_| measured.len() == 1)).ok_or_else(|| {
-                    let problem = format!(
-                        "each row names its variable, and its value could be in {}",
-                        listing(names())
-                    );
-                    ambiguous(
-                        &sheet.file,
-                        problem,
-                        "call that column value, in the file or with --names",
-                    )
-                })?;
-            self.columns.push(*column);
+            let Some(&column) = named.or(measured.first().filter(|_| measured.len() == 1)) else {
+                let problem =
+                    format!("each row names its variable, and its value could be in {}", names());
+                return Err(ambiguous(
+                    &sheet.file,
+                    problem,
+                    "call that column value, in the file or with --names",
+                ));
+            };
+            self.columns.push(column);
             self.lanes.push(Lane::default());
             return Ok(());
         }
@@ -118,22 +122,22 @@ impl Layout {
         for name in &reader.variables {
             self.columns.extend(sheet.find(name)?);
         }
-        let could_be_places =
-            measured.len() > 1 && self.labels.id.is_empty() && self.labels.place.is_none();
-        let is_of_places = could_be_places
-            && (reader.variables.is_empty() || named_by_file(reader, sheet).is_some());
-        match (&reader.variables[..], &self.columns[..], &measured[..]) {
-            (_, [], _) if is_of_places => return self.take_places(reader, sheet, free),
-            ([], _, [_]) => self.columns = measured,
-            ([], ..) => return Err(several_variables(&sheet.file, names())),
-            ([name, ..], [], _) => {
-                let problem = format!(
-                    "there is no variable {name}; choose from {} with --var",
-                    listing(names())
-                );
+        if self.columns.is_empty() {
+            let has_no_stations = self.labels.id.is_empty() && self.labels.place.is_none();
+            let is_one_variable =
+                reader.variables.is_empty() || named_by_file(reader, sheet).is_some();
+            if measured.len() > 1 && has_no_stations && is_one_variable {
+                return self.take_places(reader, sheet, free);
+            }
+            if let Some(name) = reader.variables.first() {
+                let problem =
+                    format!("there is no variable {name}; choose from {} with --var", names());
                 return Err(content(&sheet.file, problem));
             }
-            _ => {}
+            if measured.len() > 1 {
+                return Err(several_variables(&sheet.file, [names()]));
+            }
+            self.columns = measured;
         }
         for &column in &self.columns {
             let mut variable = variable(&sheet.names()[column], sheet.header.unit(column));
@@ -152,21 +156,10 @@ impl Layout {
         sheet: &Sheet,
         mut columns: Vec<usize>,
     ) -> Result<()> {
-        // A place may be called Mes or Tag, but its values are not the whole numbers of a date.
-        let is_place = |column: usize| {
-            let has_fractions = || {
-                sheet.cells(column).take(200).any(|cell| {
-                    cell.trim_end_matches('0').trim_end_matches(['.', ',']).contains(['.', ','])
-                })
-            };
-            !has_role(&sheet.keys[column])
-                || (has_fractions() && Role::Other.rank(&sheet.keys[column]).is_none())
-        };
-        let holds_numbers =
-            |column: usize| matches!(sheet.kind(column), Kind::Number | Kind::Empty);
-        columns.retain(|&column| {
-            !sheet.names()[column].is_empty() && holds_numbers(column) && is_place(column)
-        });
+        // Numbers among words are a station with a mark of its own for gaps, which must be named.
+        let has_numbers =
+            |column: usize| sheet.cells(column).any(|cell| Kind::of(cell) == Kind::Number);
+        columns.retain(|&column| sheet.kind(column) == Kind::Empty || has_numbers(column));
         let variable = unnamed_variable(reader, sheet)?;
         let [lons, lats, names] =
             [Role::Longitude, Role::Latitude, Role::Name].map(|role| sheet.header.row_of(role));

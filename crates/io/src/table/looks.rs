@@ -7,7 +7,8 @@ use foldhash::fast::FixedState;
 
 use super::cells::Row;
 use super::kinds::Kind;
-use super::names::has_role;
+use super::names::{Role, has_role};
+use super::numbers::{self, Reading};
 use super::sheet::Sheet;
 use crate::dates::{self, Date};
 use crate::spelling::month_named;
@@ -82,6 +83,30 @@ impl Sheet {
 
     pub(super) fn repeats_often(&self, columns: &[usize]) -> bool {
         4 * self.repeats(columns) > self.sample.len()
+    }
+
+    /// Whether a column comes back to a value that it had left, as the ids of stations in turn do not.
+    pub(super) fn changes_often(&self, column: usize) -> bool {
+        let mut runs: Vec<&str> = self.cells(column).collect();
+        runs.dedup();
+        runs.len() > runs.iter().collect::<HashSet<_>>().len() || self.has_fractions(column)
+    }
+
+    pub(super) fn has_fractions(&self, column: usize) -> bool {
+        let is_fraction = |cell: &str| matches!(numbers::read(cell), Reading::Number(value, _) | Reading::Either(value, ..) if value.fract() != 0.0);
+        self.cells(column).take(200).any(is_fraction)
+    }
+
+    /// A place may be called Mes or Nome, but its values are not the whole numbers of a date or an id.
+    pub(super) fn may_be_measured(&self, column: usize) -> bool {
+        let key = &self.keys[column];
+        let describes = || {
+            [Role::Longitude, Role::Latitude, Role::Other]
+                .iter()
+                .any(|role| role.rank(key).is_some())
+        };
+        !self.names()[column].is_empty()
+            && (!has_role(key) || (!describes() && self.has_fractions(column)))
     }
 
     /// Whether a column holds numbers that are no ids, dates or coordinates.

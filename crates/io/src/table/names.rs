@@ -24,35 +24,48 @@ pub(super) enum Role {
 }
 
 /// The names of each role, the surest first.
-const ROLES: [&str; 13] = [
-    "id stationid stationsid station stationcode stationnumber stationno stn stnid staid siteid site \
+const ROLES: [(Role, &str); 13] = [
+    (
+        Role::Id,
+        "id stationid stationsid station stationcode stationnumber stationno stn stnid staid siteid site \
      code indicativo estacion estacao codigoestacion estacaocodigo stazione stationsnummer wmo wmoid \
      climateid bureauofmeteorologystationnumber location series cell poste numposte",
-    "name stationname stationsname sitename nombre nom nome nomusuel city",
-    "lon longitude long lng longitud longitudine geolaenge laenge lange",
-    "lat latitude latitud latitudine geobreite breite",
-    "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd aaaamm \
+    ),
+    (Role::Name, "name stationname stationsname sitename nombre nom nome nomusuel city"),
+    (Role::Longitude, "lon longitude long lng longitud longitudine geolaenge laenge lange"),
+    (Role::Latitude, "lat latitude latitud latitudine geobreite breite"),
+    (
+        Role::Date,
+        "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd aaaamm \
      aaaammjj yearmonth time validtime period",
-    "year yr yyyy ano anio anyo annee jahr anno jaar yy wateryear wy endyear startyear",
-    "month mon mo mm mes mois monat mese maand months",
-    "day dy dd dia jour tag giorno dag",
-    "doy dayofyear yday jday julianday julian",
-    "hour hr hh time hora heure stunde ora",
-    "variable var element parameter elem attr datatype",
-    "unit units unidad einheit",
-    "elev elevation alt altitude altitud height messdatumende qn3 qn4 qn6 qn9 zone cluster label class \
+    ),
+    (
+        Role::Year,
+        "year yr yyyy ano anio anyo annee jahr anno jaar yy wateryear wy endyear startyear",
+    ),
+    (Role::Month, "month mon mo mm mes mois monat mese maand months"),
+    (Role::Day, "day dy dd dia jour tag giorno dag"),
+    (Role::DayOfYear, "doy dayofyear yday jday julianday julian"),
+    (Role::Hour, "hour hr hh time hora heure stunde ora"),
+    (Role::Element, "variable var element parameter elem attr datatype"),
+    (Role::Unit, "unit units unidad einheit"),
+    (
+        Role::Other,
+        "elev elevation alt altitude altitud height messdatumende qn3 qn4 qn6 qn9 zone cluster label class \
      confidence filled first last index row rowid souid",
+    ),
 ];
 
 impl Role {
     /// Where a name stands among those of this role.
     pub(super) fn rank(self, key: &str) -> Option<usize> {
-        ROLES[self as usize].split(' ').position(|name| name == key)
+        let (_, names) = ROLES.iter().find(|(role, _)| *role == self)?;
+        names.split(' ').position(|name| name == key)
     }
 }
 
 pub(super) fn has_role(key: &str) -> bool {
-    ROLES.iter().any(|names| is_among(key, names))
+    ROLES.iter().any(|(_, names)| is_among(key, names))
 }
 
 /// The column of values, in a table that has an element a row.

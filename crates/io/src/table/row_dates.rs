@@ -10,9 +10,10 @@ use crate::error::{IoError, Result, ambiguous, content, quoted};
 use crate::reader::Reader;
 use crate::spelling::{is_among, key, month_named};
 
-/// In a column of months, these stand for a sum or mean of several.
-const SUMMARIES: &str = "13 annual ann year yearly total totals sum mean average anual annuel jahr \
-    meteorologicalyear djf mam jja son decjanfeb maraprmay junjulaug sepoctnov winter spring summer autumn fall";
+/// In a column of months or years, these stand for a summary of several.
+const SUMMARIES: &str = "annual ann year yearly total totals sum mean average avg normal max min anual \
+    annuel jahr meteorologicalyear djf mam jja son decjanfeb maraprmay junjulaug sepoctnov winter \
+    spring summer autumn fall";
 
 /// The date of each entry; `None` for one that sums up others.
 pub(super) fn read(
@@ -47,7 +48,10 @@ pub(super) fn read(
         }
         for (entry, slot) in moments.iter_mut().enumerate() {
             let Some(moment) = *slot else { continue };
-            if part == Part::Month && is_among(&key(cell(entry)), SUMMARIES) {
+            let is_summary = || is_among(&key(cell(entry)), SUMMARIES);
+            if (part == Part::Month && cell(entry) == "13")
+                || (cell(entry).starts_with(char::is_alphabetic) && is_summary())
+            {
                 *slot = None;
                 continue;
             }

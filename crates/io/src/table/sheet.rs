@@ -30,6 +30,7 @@ pub(super) struct Sheet {
     pub(super) keys: Vec<String>,
     /// The rows of data in about the first megabyte.
     pub(super) sample: Cells,
+    pub(super) is_all_in_sample: bool,
     pub(super) values: Values,
     shape: Shape,
     notes: Vec<String>,
@@ -58,15 +59,15 @@ pub(super) fn in_order<T: Send>(
     results.collect::<Vec<_>>().into_iter().collect()
 }
 
+/// `tmax.MAD.csv.gz` gives `tmax.MAD`, and `08001.2` stays.
 fn stem_of(file: &str) -> String {
-    let mut stem = Path::new(Path::new(file).file_name().unwrap_or_default());
-    let is_ending = |ending: &std::ffi::OsStr| {
-        ending.len() <= 4 && !ending.to_string_lossy().starts_with(|c: char| c.is_ascii_digit())
-    };
-    while stem.extension().is_some_and(is_ending) {
-        stem = Path::new(stem.file_stem().unwrap_or_default());
-    }
-    stem.display().to_string()
+    let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+    let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(&name);
+    let is_ending =
+        |ending: &str| ending.len() <= 4 && !ending.starts_with(|c: char| c.is_ascii_digit());
+    let parts =
+        name.rsplit_once('.').filter(|(stem, ending)| !stem.is_empty() && is_ending(ending));
+    parts.map_or(name, |(stem, _)| stem).to_owned()
 }
 
 impl Sheet {
@@ -139,6 +140,7 @@ impl Sheet {
         let keys: Vec<String> = header.names.iter().map(|name| key(name)).collect();
         Ok(Self {
             stem: stem_of(&file),
+            is_all_in_sample: first.is_last && head.len() < HEAD_ROWS,
             values: Values::new(reader, &format, &keys, &sample),
             file,
             format,
@@ -164,7 +166,10 @@ impl Sheet {
     }
 
     pub(super) fn kind(&self, column: usize) -> Kind {
-        Kind::of_column(self.sample.rows(), column)
+        Kind::of_column(
+            self.sample.rows().filter(|row| !self.values.is_mark(row.get(column))),
+            column,
+        )
     }
 
     /// The filled cells of a column in the sample.

@@ -9,13 +9,15 @@ use super::body::Body;
 use super::strands::{Series, Strand};
 use super::timeline::Extent;
 use crate::cadence::Cadence;
-use crate::calendar::{Calendar, Moment};
+use crate::calendar::{Calendar, DAY, Moment};
 use crate::error::{Result, ambiguous};
 use crate::joining::{Level, require_no_jump, require_one_step};
 use crate::marks::{MarkFinder, Marks};
 
 /// Fewer dates than this may be scattered, and then show no step.
 const FEW_DATES: usize = 4;
+/// This many show a step of their own, though other series have a finer one.
+const MANY_DATES: usize = 12;
 /// More different negative values than this are no codes.
 const MOST_CODES: usize = 8;
 
@@ -174,9 +176,16 @@ impl Survey {
         let of_any =
             self.extents.iter().filter_map(|own| own.cadence).min().unwrap_or(Cadence::MONTHLY);
         let finest: Vec<Cadence> = (0..count).map(|v| finest_of(v).unwrap_or(of_any)).collect();
-        let settle = |(i, extent): (usize, &Extent)| match extent.cadence {
-            Some(own) if extent.count >= 12 => own.min(finest[i % count].max(Cadence::MONTHLY)),
-            _ => finest[i % count],
+        let settle = |(i, extent): (usize, &Extent)| {
+            let finest = finest[i % count];
+            match extent.cadence {
+                Some(own @ Cadence::Months(_)) if extent.keeps_day && extent.count >= FEW_DATES => {
+                    own.min(finest.max(Cadence::MONTHLY))
+                }
+                Some(own @ Cadence::PerMonth(_)) if extent.count >= MANY_DATES => own,
+                Some(own) if extent.count >= MANY_DATES => own.min(finest.max(Cadence::DAILY)),
+                _ => finest,
+            }
         };
         self.extents.iter().enumerate().map(settle).collect()
     }
@@ -196,8 +205,17 @@ pub(super) fn require_files_agree(
         if by_file.len() < 2 {
             return Ok(());
         }
-        let step = |own: &&[Strand<'_>]| {
-            Some(Extent::of(own, calendar)).filter(|own| own.count >= FEW_DATES)?.cadence
+        // A year in which a station has few days is still daily.
+        let step = |own: &&[Strand<'_>]| match Extent::of(own, calendar) {
+            Extent { count: ..FEW_DATES, .. }
+            | Extent { cadence: Some(Cadence::Months(_)), keeps_day: false, .. } => None,
+            Extent { cadence: Some(Cadence::Seconds(seconds)), .. } => {
+                Some(Cadence::Seconds(seconds.min(DAY)))
+            }
+            Extent { cadence: Some(Cadence::Months(..12)), .. } => Some(Cadence::MONTHLY),
+            Extent { cadence, count, .. } => {
+                cadence.filter(|&own| own == Cadence::ANNUAL || count >= MANY_DATES)
+            }
         };
         require_one_step(
             by_file.iter().filter_map(|own| Some((own[0].body.file.as_str(), step(own)?))),

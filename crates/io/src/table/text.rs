@@ -11,6 +11,8 @@ use crate::error::{IoError, Result, content, system};
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_LINE_BYTES: usize = 1 << 26;
 const PIECE_BYTES: u64 = 1 << 20;
+/// The first piece must show the layout, however long the lines are.
+const HEAD_LINES: usize = 12;
 /// A piece ends this far before the text read so far, so that the last piece has any footer whole.
 const TAIL_BYTES: usize = 1 << 14;
 
@@ -142,7 +144,9 @@ impl Text {
             if self.is_done {
                 break;
             }
-            if let Some(end) = end_of_piece(&text) {
+            let is_too_few =
+                self.lines == 0 && text.len() < MOST_LINE_BYTES && count(b'\n', &text) < HEAD_LINES;
+            if let Some(end) = end_of_piece(&text).filter(|_| !is_too_few) {
                 self.rest = text.split_off(end);
                 break;
             }

@@ -18,6 +18,8 @@ pub(super) struct Extent {
     /// The number of different dates, and the first and last.
     pub(super) count: usize,
     pub(super) ends: Option<[Moment; 2]>,
+    /// Whether all are at the start, the middle or the end of their months, as monthly values are.
+    pub(super) keeps_day: bool,
 }
 
 fn moments_of(strands: &[Strand<'_>]) -> Vec<Option<Moment>> {
@@ -37,7 +39,10 @@ impl Extent {
             moments.dedup();
         }
         let ends = moments.first().zip(moments.last()).map(|(&first, &last)| [first, last]);
-        Self { cadence: Cadence::of(calendar, &moments), count: moments.len(), ends }
+        let keeps_day = [1..=1, 14..=16, 28..=31]
+            .iter()
+            .any(|days| moments.iter().all(|own| days.contains(&own.day)));
+        Self { cadence: Cadence::of(calendar, &moments), count: moments.len(), ends, keeps_day }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a table has its dates. Each row carries some parts of the date, and the header the rest.
 
-use super::across::{self, Across};
+use super::across::{self, Across, Heading};
 use super::header::Source;
 use super::kinds::Kind;
 use super::names::{Role, has_role};
@@ -88,9 +88,15 @@ impl Search<'_> {
             .unnamed()
             .take(8)
             .find(|&own| sheet.kind(own) == Kind::Date || sheet.spells_dates(own));
-        // Station numbers look like years, so a column of dates outranks a header of those.
+        // Station numbers look like dates, so a column of dates outranks a header of digits.
         let has_own_dates = named_year.or(unnamed_date).or(sheet.role(Role::Date)).is_some();
-        if !dated.is_empty() && !(has_own_dates && across::are_years(sheet, &dated)) {
+        let is_digits = |&own: &usize| {
+            sheet.names()[own]
+                .trim_start_matches(char::is_alphabetic)
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+        };
+        if !dated.is_empty() && !(has_own_dates && dated.iter().all(is_digits)) {
             self.found.across = across::dates(self.reader, sheet, &dated)?;
             if across::are_years(sheet, &dated) {
                 self.add_month();
@@ -173,6 +179,23 @@ impl Search<'_> {
             if self.add(day, Part::DayOfYear) {
                 self.add_time();
             }
+        }
+        let is_finer = self.found.down.len() > 1 || !self.found.across.is_empty();
+        let years_across = self
+            .found
+            .across
+            .iter()
+            .any(|(_, heading)| matches!(heading, Heading::Month(_, 1 | -1)));
+        if is_finer && !years_across && across::spans_two_years(sheet, year) {
+            let problem = format!(
+                "{} spans two calendar years, and nothing says in which month it starts",
+                sheet.names()[year]
+            );
+            return Err(ambiguous(
+                &sheet.file,
+                problem,
+                "add a column of dates, or of calendar years called year",
+            ));
         }
         Ok(())
     }

@@ -61,6 +61,10 @@ impl Values {
         }
     }
 
+    pub(super) fn is_mark(&self, cell: &str) -> bool {
+        self.texts.iter().any(|(mark, _)| mark.eq_ignore_ascii_case(cell))
+    }
+
     /// Replaces the numbers that the user called marks.
     pub(super) fn replace_marks(&self, values: &mut [f64]) {
         for &(mark, meaning) in &self.numbers {
