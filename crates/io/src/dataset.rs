@@ -144,19 +144,17 @@ impl Dataset {
         self.variables.iter().position(|variable| key(&variable.name) == key(name))
     }
 
-    /// Narrows the axis to the months that have values, if those are the same few in each year.
-    pub(crate) fn find_season(&mut self) {
+    /// For each step, whether any series has a value.
+    pub(crate) fn has_value(&self) -> Vec<bool> {
         let len = self.whole_axis.len();
-        let has_value: Vec<bool> = match &self.values {
+        match &self.values {
             Values::Grid(store) => store.has_value().to_vec(),
             Values::Rows(values) => {
                 let rows = self.count * self.variables.len();
                 let in_any = |step| (0..rows).any(|row| !values.at(row * len + step)[0].is_nan());
                 (0..len).map(in_any).collect()
             }
-        };
-        self.season = Season::of(self.whole_axis, &has_value);
-        self.notes.extend(self.season.as_ref().map(Season::note));
+        }
     }
 
     fn read_whole(&self, series: Range<usize>, out: &mut [f64]) -> std::io::Result<()> {

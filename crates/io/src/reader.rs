@@ -8,6 +8,7 @@ use crate::binning::{Duplicates, Step};
 use crate::dataset::Dataset;
 use crate::error::{Result, content, listing, system};
 use crate::marks::Marks;
+use crate::season::Season;
 use crate::spelling::key;
 #[cfg(feature = "tables")]
 use crate::table::Table;
@@ -313,7 +314,14 @@ impl Reader {
                 return Err(not_built(paths[0], if is_netcdf { "netcdf" } else { "tables" }));
             }
         };
-        data.find_season();
+        let has_value = data.has_value();
+        if self.step == Some(Step::Year) && !has_value.contains(&true) {
+            let problem =
+                "no year has all its months; a record of one season is read without --step year";
+            return Err(content(paths[0].display(), problem));
+        }
+        data.season = Season::of(data.whole_axis, &has_value);
+        data.notes.extend(data.season.as_ref().map(Season::note));
         if let Some(path) = &self.sites {
             #[cfg(feature = "tables")]
             crate::table::attach_sites(self, path, &mut data)?;

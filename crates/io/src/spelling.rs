@@ -26,20 +26,20 @@ pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|own| own == word)
 }
 
-/// In English, Spanish, French, German, Italian, Portuguese and Dutch.
+/// In English, Spanish, French, German, Italian, Portuguese, Dutch and the Nordic languages.
 const MONTHS: [&str; 12] = [
     "january enero janvier januar gennaio janeiro januari",
     "february febrero fevrier februar febbraio fevereiro februari",
     "march marzo mars marz mrz marco maart mrt",
     "april abril avril aprile",
-    "may mayo mai maggio maio mei",
+    "may mayo mai maggio maio mei maj",
     "june junio juin juni giugno junho",
     "july julio juillet juli luglio julho",
     "august agosto aout augustus",
     "september septiembre septembre settembre setembro",
     "october octubre octobre oktober ottobre outubro",
     "november noviembre novembre novembro",
-    "december diciembre decembre dezember dicembre dezembro",
+    "december diciembre decembre dezember dicembre dezembro desember",
 ];
 
 /// The month, from 1, that a name or its first three or more letters stand for.

@@ -65,7 +65,7 @@ fn ghcn_monthly_takes_its_places_from_either_list_of_stations() {
 
 #[test]
 fn met_office_text_gives_its_place_units_and_flagged_values() {
-    let prose = "Northmoor\nLocation: 401200E 220100N, Lat 52.100 Lon -1.900, 80 metres amsl\n\
+    let prose = "Northmoor\nLocation 401200E 220100N, Lat 52.100 Lon -1.900, 80m amsl\n\
         A star after a number means a guess.\nGaps (of more than 2 days) are written as  ---.\n";
     let header = "   yyyy  mm   tmax    tmin      af    rain     sun\n              degC    degC    days      mm   hours\n";
     let rows = lines(1..=12, |month| {
@@ -76,6 +76,7 @@ fn met_office_text_gives_its_place_units_and_flagged_values() {
             f64::from(month)
         )
     });
+    let rows = rows.replacen("68.9#  Provisional", "68.9from the new site", 1);
     let file = format!("{prose}{header}{rows}Site closed\n");
     let data = text(&Reader::new().variables(&["tmax", "sun"]), &file).unwrap();
     let expected: Vec<f64> = (1..=12).map(f64::from).chain([-1.0; 10]).chain([68.9; 2]).collect();

@@ -33,7 +33,21 @@ fn days_read_the_same_wherever_the_table_has_them() {
                 (1..=12).map(|m| format!(",{}", cell((y, m, d), ""))).collect::<String>()
             )
         });
+    let nth_day = |year: i32, n: usize| {
+        all.iter()
+            .filter(|own| own.0 == year)
+            .nth(n - 1)
+            .map_or(String::new(), |&own| rain(own).to_string())
+    };
+    let year_long = |cell: &dyn Fn(usize) -> String| {
+        (1..=366).map(|n| format!(",{}", cell(n))).collect::<String>()
+    };
     let tables = [
+        format!(
+            "year{}\n{}",
+            year_long(&|n| n.to_string()),
+            lines(2003..=2004, |y| format!("{y}{}", year_long(&|n| nth_day(y, n))))
+        ),
         format!("year,month{}\n{}", numbered(""), by_month("")),
         format!("year,month{}\n{}", numbered("D"), by_month("-999")),
         format!("year,month{}\n{}", numbered("VALUE"), by_month("0")),
@@ -391,4 +405,54 @@ fn a_station_with_few_days_is_still_daily() {
         .unwrap();
         assert_eq!([values(&data)[24], values(&data)[36]], [-1.0, 31.0]);
     }
+}
+
+#[test]
+fn what_agencies_write_around_their_numbers_is_heeded() {
+    let plainly = |table: &str| text(&Reader::new(), table);
+    let south = plainly("id,Lat (S),Lon (°W),year,t\na,33.5,70.5,2001,1\n").unwrap();
+    assert_eq!(south.place(0), [-70.5, -33.5]);
+
+    let months = "JAN,FEB,MAR,APR,MAY,JUN,JUL,AUG,SEP,OCT,NOV,DEC";
+    let rows = |start: &str, end: &str| {
+        lines(2001..2004, |year| format!("{start}{year}{}{end}", ",2".repeat(12)))
+    };
+    let described =
+        format!("PREC  Precipitation (mm/day)\nPARAMETER,YEAR,{months}\n{}", rows("PREC,", ""));
+    assert_eq!(
+        values(&text(&Reader::new().sums(&["PREC"]), &described).unwrap())[..2],
+        [62.0, 56.0]
+    );
+    let with_mean = plainly(&format!(",{months},YEAR\n{}", rows("", ",2.25"))).unwrap();
+    assert_eq!(with_mean.axis().to_string(), "2001-01 to 2003-12");
+    assert_refused(
+        plainly(&format!("year,{}\n{}", months.replace("DEC", "DCE"), rows("", ""))),
+        &["only 11"],
+    );
+
+    let dekads = lines(0..6, |i| format!("2001,{},{},1", i / 3 + 1, i % 3 + 1));
+    assert_eq!(
+        values(
+            &text(&Reader::new().sums(&["p"]), &format!("year,month,dekad,p\n{dekads}")).unwrap()
+        ),
+        [3.0; 2]
+    );
+    let hours = lines(0..28 * 2, |i| format!("2001/02/{};{:02}00 UTC;1", i / 2 + 1, i % 2 * 12));
+    assert_eq!(
+        values(&text(&Reader::new().sums(&["p"]), &format!("Data;Hora UTC;p\n{hours}")).unwrap()),
+        [56.0]
+    );
+    let from_october = lines(9..33, |i| format!("{},{},1", 2001 + (i + 3) / 12, i % 12 + 1));
+    assert_refused(plainly(&format!("year,month,t\n{from_october}")), &["two calendar years"]);
+
+    let days = lines(1..=31, |day| format!("{day},1,2,{}", if day == 1 { "5" } else { "3" }));
+    let years_across = format!("doy,2001,2002,2003\n{days}");
+    assert_eq!(
+        values(&text(&Reader::new().name("p").sums(&["p"]), &years_across).unwrap()),
+        [31.0, 62.0, 95.0]
+    );
+    assert_refused(
+        text(&Reader::new().step(Step::Year), &years_across),
+        &["no year has all its months"],
+    );
 }

@@ -2,10 +2,11 @@
 
 use super::header::Source;
 use super::kinds::Kind;
+use super::names::names_a_variable;
 use super::numbers::{self, Reading};
-use super::row_dates::settle_order;
+use super::row_dates::{day_of_year, first_of_two_years, settle_order};
 use super::sheet::Sheet;
-use crate::calendar::Moment;
+use crate::calendar::{Calendar, Moment};
 use crate::dates::{self, Date};
 use crate::error::{Result, ambiguous, content, quoted};
 use crate::marks::Marks;
@@ -20,6 +21,9 @@ pub(super) enum Heading {
     /// With the years from the row's, since a year of water or of crops spans two.
     Month(u8, i32),
     Day(u8),
+    /// A year whose rows are days of the year, and the reverse.
+    YearOfDays(i32),
+    DayOfYear(u32),
 }
 
 impl Heading {
@@ -30,15 +34,21 @@ impl Heading {
             Self::Year(year) => Moment { year, ..row },
             Self::Month(month, years) => Moment { year: row.year + years, month, ..row },
             Self::Day(day) => Moment { day, ..row },
+            Self::YearOfDays(year) => {
+                let [day, first] = [row, Moment::new(row.year, 1, 1)]
+                    .map(|own| Calendar::Gregorian.day_number(own));
+                day_of_year(year, (day - first + 1) as u32)
+            }
+            Self::DayOfYear(day) => day_of_year(row.year, day),
         }
     }
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Date(_) => "dates",
-            Self::Year(_) => "years",
+            Self::Year(_) | Self::YearOfDays(_) => "years",
             Self::Month(..) => "months",
-            Self::Day(_) => "days",
+            Self::Day(_) | Self::DayOfYear(_) => "days",
         }
     }
 }
@@ -111,8 +121,8 @@ fn numbered(sheet: &Sheet) -> Vec<(&str, Vec<usize>)> {
 }
 
 /// Whether a column has years like 1990/91.
-fn names_two_years(sheet: &Sheet, column: usize) -> bool {
-    sheet.mostly(column, |cell| cell.len() > 5 && cell.contains(['-', '/']))
+pub(super) fn names_two_years(sheet: &Sheet, column: usize) -> bool {
+    sheet.mostly(column, |cell| first_of_two_years(cell).is_some())
 }
 
 pub(super) fn spans_two_years(sheet: &Sheet, column: usize) -> bool {
@@ -128,10 +138,21 @@ pub(super) fn months(sheet: &Sheet, year: usize) -> Result<Option<Across>> {
         found.extend(month.map(|month| (column, month)));
     }
     let is_in_order = found.windows(2).all(|pair| pair[1].1 == pair[0].1 % 12 + 1);
+    if (10..12).contains(&found.len()) {
+        let problem =
+            format!("only {} headings are known as months, so others may be mistyped", found.len());
+        return Err(ambiguous(
+            &sheet.file,
+            problem,
+            "give all twelve with --names, as in year,1..12",
+        ));
+    }
     if found.len() < 12 && !(found.len() >= 3 && is_in_order) {
         let are_months = |(words, columns): &(&str, Vec<usize>)| {
             columns.len() == 12
-                && (words.is_empty() || is_among(words, "m x mo mon month mes value"))
+                && (words.is_empty()
+                    || is_among(words, "m x mo mon month mes value")
+                    || names_a_variable(words))
         };
         let columns = numbered(sheet).into_iter().find(are_months).map(|(_, columns)| columns);
         return Ok(columns.map(|own| {
@@ -195,4 +216,12 @@ pub(super) fn days(reader: &Reader, sheet: &Sheet) -> Option<Across> {
     };
     let (_, columns) = numbered(sheet).into_iter().find(are_days)?;
     Some(columns.into_iter().zip((1..=31).map(Heading::Day)).collect())
+}
+
+pub(super) fn days_of_year(sheet: &Sheet) -> Option<Across> {
+    let are_days = |(words, columns): &(&str, Vec<usize>)| {
+        (365..=366).contains(&columns.len()) && (words.is_empty() || is_among(words, "d x day doy"))
+    };
+    let (_, columns) = numbered(sheet).into_iter().find(are_days)?;
+    Some(columns.into_iter().zip((1..).map(Heading::DayOfYear)).collect())
 }

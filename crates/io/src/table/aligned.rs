@@ -19,8 +19,19 @@ struct Word<'a> {
     text: &'a str,
 }
 
+/// A remark may touch the last number of a line, as in `71.6all data from Whitby`.
+fn without_remark(line: &str) -> &str {
+    let Some(last) = line.rfind(|letter: char| letter.is_ascii_digit()) else { return line };
+    let (numbers, rest) = line.split_at(last + 1);
+    let ends_in_decimals =
+        numbers.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with('.');
+    let is_remark = rest.contains(' ') && rest.chars().take(3).all(char::is_alphabetic);
+    if ends_in_decimals && is_remark { numbers } else { line }
+}
+
 /// Quotes keep words together.
 fn words(line: &str) -> Vec<Word<'_>> {
+    let line = without_remark(line);
     let mut words = Vec::new();
     let mut start = None;
     let mut is_quoted = false;

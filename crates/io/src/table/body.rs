@@ -269,6 +269,7 @@ fn groups(sheet: &Sheet, layout: &Layout, entries: &[Entry]) -> Result<Vec<Group
         };
         let [name, element, unit] =
             [labels.name, labels.element, labels.unit].map(|column| column.map_or("", cell));
+        let unit = if unit.is_empty() { sheet.header.unit_in_prose(element) } else { unit };
         let station = Station { id, name: name.to_owned(), place };
         Ok(Group { station, variable: variable(element, unit), line: *line, spans: Vec::new() })
     };

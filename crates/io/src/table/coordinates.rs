@@ -4,7 +4,7 @@ use super::names::{Role, key};
 use super::numbers::{self, Reading};
 use super::sheet::Sheet;
 use crate::error::{Result, ambiguous, content, quoted};
-use crate::spelling::is_among;
+use crate::spelling::{is_among, split_unit};
 
 /// Decimal degrees, `43°18'25"N`, or `431825N`. `sides` are the letters for plus and minus.
 fn degrees(text: &str, sides: [&str; 2]) -> Option<f64> {
@@ -54,6 +54,13 @@ pub(super) fn meaning_of_o(sheet: &Sheet, column: usize) -> Option<bool> {
     }
 }
 
+/// As `Lon (°W)` and `Lat (S)` do.
+fn heading_says_minus(sheet: &Sheet, column: usize) -> bool {
+    let unit = key(split_unit(&sheet.names()[column]).1);
+    let side = unit.trim_start_matches("degrees").trim_start_matches("deg").trim_start_matches('º');
+    is_among(side, "w west oeste s south sur")
+}
+
 /// From the text, line and column of a longitude and of a latitude; both NaN if either is missing.
 pub(super) fn place_of(
     sheet: &Sheet,
@@ -65,6 +72,7 @@ pub(super) fn place_of(
                 limit: f64,
                 what: &str| {
         match (degrees(text, sides).filter(|value| value.abs() <= limit), numbers::read(text)) {
+            (Some(value), _) if heading_says_minus(sheet, column) => Ok(-value.abs()),
             (Some(value), _) => Ok(value),
             (_, Reading::Missing) => Ok(f64::NAN),
             (_, Reading::Number(value, _) | Reading::Either(value, ..))
@@ -98,7 +106,7 @@ pub(super) fn place_of(
 /// The last place that the words above a header give as decimals, as in `Lat 51.761 Lon -1.262`.
 pub(super) fn place_in_prose(prose: &str) -> [f64; 2] {
     let words: Vec<&str> =
-        prose.split([' ', ':', '=', ';', '\t']).filter(|word| !word.is_empty()).collect();
+        prose.split([' ', ':', '=', ';', '\t', '\n']).filter(|word| !word.is_empty()).collect();
     let after = |role: Role, limit: f64| {
         let at = words.iter().rposition(|word| role.rank(&key(word)).is_some())?;
         let number = words.get(at + 1)?.trim_end_matches(',').replace(',', ".");

@@ -18,7 +18,7 @@ pub(super) struct Header {
     pub(super) source: Source,
     /// The header as it is written, and the rows of units, translations or places below it.
     pub(super) rows: Cells,
-    /// The words of the rows before it.
+    /// The rows before it, as lines of words.
     pub(super) prose: String,
     pub(super) first_data_line: u32,
     /// The kind of each column in the first rows.
@@ -50,7 +50,7 @@ struct Fit {
 /// How like a header a row is. The greatest wins, and the first fields count most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Likeness {
-    names_several_roles: bool,
+    names_time_and_more: bool,
     filled: usize,
     /// Units repeat, and names do not.
     distinct: usize,
@@ -106,7 +106,7 @@ impl Header {
         }
         header.first_data_line = head.row(start).line;
         let above = head.rows().take(found.unwrap_or(start));
-        header.prose = above.flat_map(Row::cells).collect::<Vec<_>>().join(" ");
+        header.prose = above.map(|row| row.cells().collect::<Vec<_>>().join(" ") + "\n").collect();
         match found {
             Some(index) => {
                 for row in head.rows().take(start).skip(index) {
@@ -153,12 +153,26 @@ impl Header {
     pub(super) fn unit(&self, column: usize) -> &str {
         let is_units = |row: &Row<'_>| {
             !starts_as_comment(*row)
-                && row.len() <= self.names.len()
+                && row.extent() <= self.names.len()
                 && row.cells().all(|cell| cell.len() <= 20 && Role::Year.rank(&key(cell)).is_none())
                 && !has_role(&key(row.get(0)))
         };
         let unit = self.rows.rows().skip(1).find(is_units).map_or("", |row| row.get(column));
-        unit.trim_matches(['(', ')', '[', ']'])
+        if unit.is_empty() {
+            self.unit_in_prose(&self.names[column])
+        } else {
+            unit.trim_matches(['(', ')', '[', ']'])
+        }
+    }
+
+    /// The unit that a line of the prose gives, as in `T2M  Temperature at 2 Meters (C)`.
+    pub(super) fn unit_in_prose(&self, name: &str) -> &str {
+        let is_about = |line: &&str| {
+            line.trim_start_matches(['#', '%']).split_whitespace().next() == Some(name)
+        };
+        let line =
+            self.prose.lines().find(is_about).and_then(|line| line.trim_end().strip_suffix(')'));
+        line.and_then(|line| line.rsplit_once('(')).map_or("", |(_, unit)| unit)
     }
 
     fn fit(&self, row: Row<'_>) -> Fit {
@@ -183,8 +197,11 @@ impl Header {
         let row = head.row(index);
         let keys: HashSet<String> = row.cells().take(SAMPLE).map(key).collect();
         let roles = keys.iter().filter(|key| has_role(key)).count();
+        let names_time = |key: &String| {
+            [Role::Date, Role::Year, Role::Month].iter().any(|role| role.rank(key).is_some())
+        };
         Likeness {
-            names_several_roles: roles >= 2,
+            names_time_and_more: roles >= 2 && keys.iter().any(names_time),
             filled: row.cells().filter(|cell| !cell.is_empty()).count()
                 + usize::from(row.get(0).is_empty()),
             distinct: row.cells().collect::<HashSet<_>>().len(),

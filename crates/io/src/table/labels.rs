@@ -73,6 +73,7 @@ impl Labels {
         let is_asked = |name: &str| reader.variables.iter().any(|asked| key(asked) == key(name));
         let is_free = |&column: &usize| {
             !has_role(&sheet.keys[column])
+                && (reader.names.is_empty() || !sheet.names()[column].is_empty())
                 && !down.contains(&column)
                 && !self.columns().contains(&column)
                 && !timing.across.iter().any(|&(own, _)| own == column)

@@ -196,6 +196,7 @@ impl Layout {
                 "a table with a year a row"
             }
             Some((_, Heading::Month(..))) => "a table with months across",
+            Some((_, Heading::DayOfYear(_))) => "a table with a year a row",
             Some((_, Heading::Day(_))) => "a table with a month a row",
             Some(_) => "a table with years across",
             None if self.places().next().is_some() => "a table with a series a column",

@@ -19,7 +19,7 @@ pub(super) enum Reading {
 /// What a format with flags of quality puts for a value that failed.
 pub(super) const REJECTED: &str = "\u{1}";
 /// Marks after a number, for an estimate or another instrument.
-pub(super) const FLAGS: [char; 4] = ['*', '#', '$', '†'];
+pub(super) const FLAGS: [char; 5] = ['*', '#', '$', '†', '|'];
 const POWERS_OF_TEN: [f64; 15] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 

@@ -96,11 +96,10 @@ fn with_part(moment: Moment, part: Part, cell: &str) -> Option<Moment> {
             ..moment
         },
         Part::Day => Moment { day: up_to(31)? as u8, ..moment },
-        Part::DayOfYear => {
-            let calendar = Calendar::Gregorian;
-            let day = calendar.moment(calendar.seconds(moment) + i64::from(up_to(366)? - 1) * DAY);
-            if day.year == moment.year { day } else { Moment::new(moment.year, 12, 32) }
+        Part::PartOfMonth(days) => {
+            Moment { day: (1 + (up_to(30 / days)? - 1) * days) as u8, ..moment }
         }
+        Part::DayOfYear => day_of_year(moment.year, up_to(366)?),
         Part::Time => Moment { second: moment.second + parse_time_of_day(cell)?, ..moment },
         Part::Minute => Moment {
             second: moment.second + 60 * whole(cell).filter(|&own| own < 60)? as i32,
@@ -110,7 +109,15 @@ fn with_part(moment: Moment, part: Part, cell: &str) -> Option<Moment> {
     })
 }
 
-fn first_of_two_years(cell: &str) -> Option<u32> {
+/// Day 366 of a year that has none is 32 December, which no calendar has.
+pub(super) fn day_of_year(year: i32, day: u32) -> Moment {
+    let calendar = Calendar::Gregorian;
+    let moment =
+        calendar.moment(calendar.seconds(Moment::new(year, 1, 1)) + i64::from(day - 1) * DAY);
+    if moment.year == year { moment } else { Moment::new(year, 12, 32) }
+}
+
+pub(super) fn first_of_two_years(cell: &str) -> Option<u32> {
     let (first, second) = cell.split_once(['-', '/'])?;
     let year = whole(first).filter(|_| first.len() == 4)?;
     (whole(second)? % 100 == (year + 1) % 100).then_some(year)

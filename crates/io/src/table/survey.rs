@@ -26,7 +26,7 @@ pub(super) fn calendar_of(bodies: &[Body]) -> Calendar {
     let has_days_down = |body: &&Body| {
         !matches!(
             body.layout.timing.across.first(),
-            Some((_, Heading::Month(..) | Heading::Year(_)))
+            Some((_, Heading::Month(..) | Heading::Year(_) | Heading::YearOfDays(_)))
         )
     };
     let mut moments: Vec<Moment> = Vec::new();

@@ -5,9 +5,10 @@ use super::header::Source;
 use super::kinds::Kind;
 use super::names::{Role, has_role};
 use super::sheet::Sheet;
+use crate::dates::parse_time_of_day;
 use crate::error::{Result, ambiguous, content};
 use crate::reader::Reader;
-use crate::spelling::is_among;
+use crate::spelling::{is_among, month_named};
 
 /// What a column adds to the date of its row.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,6 +19,8 @@ pub(super) enum Part {
     DecimalYear,
     Month,
     Day,
+    /// A dekad or a pentad, with its days.
+    PartOfMonth(u32),
     DayOfYear,
     Time,
     Minute,
@@ -30,6 +33,7 @@ impl Part {
             Self::Year | Self::DecimalYear => "year",
             Self::Month => "month",
             Self::Day => "day",
+            Self::PartOfMonth(_) => "part of a month",
             Self::DayOfYear => "day of the year",
             Self::Time => "time of day",
             Self::Minute => "minute",
@@ -72,6 +76,9 @@ impl Search<'_> {
             None => sheet
                 .roles(Role::Date)
                 .chain(sheet.role(Role::Month))
+                .chain(sheet.role(Role::Year).filter(|&own| {
+                    sheet.kind(own) == Kind::Date && !across::names_two_years(sheet, own)
+                }))
                 .find(|&own| sheet.holds_dates(own) || sheet.counts_years(own)),
         };
         let holds_years = |&column: &usize| {
@@ -98,15 +105,23 @@ impl Search<'_> {
         };
         if !dated.is_empty() && !(has_own_dates && dated.iter().all(is_digits)) {
             self.found.across = across::dates(self.reader, sheet, &dated)?;
-            if across::are_years(sheet, &dated) {
-                self.add_month();
+            if across::are_years(sheet, &dated) && !self.add_month() && self.add_day_of_year() {
+                for (_, heading) in &mut self.found.across {
+                    if let Heading::Year(year) = *heading {
+                        *heading = Heading::YearOfDays(year);
+                    }
+                }
             }
             return Ok(());
         }
 
         let is_headerless = sheet.header.source == Source::None;
-        let year =
-            named_year.or_else(|| self.unnamed().take(8).find(|&own| sheet.counts_years(own)));
+        // A column called year may hold the year's mean.
+        let counted = self.unnamed().take(8).find(|&own| sheet.counts_years(own));
+        let year = named_year
+            .filter(|&own| !sheet.has_fractions(own) || sheet.counts_years(own))
+            .or(counted)
+            .or(named_year);
         if is_headerless
             && unnamed_date.is_none()
             && (year.map_or(!self.reader.undated, |_| sheet.keys.len() > 2))
@@ -173,12 +188,10 @@ impl Search<'_> {
         } else if let Some(months) = across::months(sheet, year)? {
             self.found.across = months;
             self.add(self.finer(Role::Day, 31), Part::Day);
+        } else if self.add_day_of_year() {
+            self.add_time();
         } else {
-            let passes_31 = |&day: &usize| sheet.greatest_whole(day).is_some_and(|most| most > 31);
-            let day = sheet.role(Role::DayOfYear).or(sheet.role(Role::Day).filter(passes_31));
-            if self.add(day, Part::DayOfYear) {
-                self.add_time();
-            }
+            self.found.across = across::days_of_year(sheet).unwrap_or_default();
         }
         let is_finer = self.found.down.len() > 1 || !self.found.across.is_empty();
         let years_across = self
@@ -186,9 +199,12 @@ impl Search<'_> {
             .across
             .iter()
             .any(|(_, heading)| matches!(heading, Heading::Month(_, 1 | -1)));
-        if is_finer && !years_across && across::spans_two_years(sheet, year) {
+        if is_finer
+            && !years_across
+            && (across::spans_two_years(sheet, year) || self.turns_in_midyear())
+        {
             let problem = format!(
-                "{} spans two calendar years, and nothing says in which month it starts",
+                "{} spans two calendar years, so the year of each month is not known",
                 sheet.names()[year]
             );
             return Err(ambiguous(
@@ -198,6 +214,25 @@ impl Search<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// Whether the year mostly goes up by one between months that follow each other in a calendar year.
+    fn turns_in_midyear(&self) -> bool {
+        let [(year, _), (month, Part::Month), ..] = self.found.down[..] else { return false };
+        let dates = self.sheet.sample.rows().filter_map(|row| {
+            let month = row.get(month).parse().ok().or_else(|| month_named(row.get(month)))?;
+            Some((row.get(year).parse::<i64>().ok()?, u16::from(month)))
+        });
+        let dates: Vec<(i64, u16)> = dates.collect();
+        let turns = dates.windows(2).filter(|pair| pair[1].0.checked_sub(pair[0].0) == Some(1));
+        let in_midyear = turns.clone().filter(|pair| pair[1].1 == pair[0].1 + 1).count();
+        dates.len() > 12 && 2 * in_midyear > turns.count()
+    }
+
+    fn add_day_of_year(&mut self) -> bool {
+        let passes_31 = |&day: &usize| self.sheet.greatest_whole(day).is_some_and(|most| most > 31);
+        let day = self.sheet.role(Role::DayOfYear).or(self.sheet.role(Role::Day).filter(passes_31));
+        self.add(day, Part::DayOfYear)
     }
 
     /// Adds the month, and the finer parts that follow it.
@@ -211,12 +246,27 @@ impl Search<'_> {
         let has_month = self.add(month.or_else(|| self.counter(12)), Part::Month);
         if has_month && self.add(self.finer(Role::Day, 31), Part::Day) {
             self.add_time();
+        } else if has_month {
+            for (names, days) in [("dekad dekade dek decada", 10), ("pentad", 5)] {
+                self.add(
+                    sheet.keys.iter().position(|key| is_among(key, names)),
+                    Part::PartOfMonth(days),
+                );
+            }
         }
         has_month
     }
 
     fn add_time(&mut self) {
-        let hour = self.finer(Role::Hour, 0);
+        let is_time = |cell: &str| {
+            (cell.contains(':') || cell.ends_with("UTC")) && parse_time_of_day(cell).is_some()
+        };
+        let unnamed = || {
+            self.unnamed()
+                .take(8)
+                .find(|&own| self.sheet.mostly(own, is_time) && self.rows_repeat())
+        };
+        let hour = self.finer(Role::Hour, 0).or_else(unnamed);
         if self.add(hour, Part::Time) {
             let is_minute = |next: &usize| {
                 self.sheet.keys.get(*next).is_some_and(|key| is_among(key, "minute min mm mi"))
