@@ -86,7 +86,8 @@ impl Calendar {
 
     pub(crate) fn day_number(self, moment: Moment) -> i64 {
         let rules = if self == Self::Standard && moment < REFORM { Self::Julian } else { self };
-        let (year, month) = (i64::from(moment.year), usize::from(moment.month) - 1);
+        let year = i64::from(moment.year);
+        let month = usize::from(moment.month) - 1;
         let start = rules.before_year(year);
         let before_month = match rules {
             Self::Days360 => 30 * month as i64,

@@ -124,7 +124,8 @@ fn parse_day(text: &str) -> Option<Date> {
     if text.len() >= 6 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         return parse_run(text).map(Date::Sure);
     }
-    let (mut fields, mut count) = ([Month(0); 3], 0);
+    let mut fields = [Month(0); 3];
+    let mut count = 0;
     // 1931M01 is how statistics offices write a month.
     let monthly = text.len() <= 7
         && text.as_bytes().get(4) == Some(&b'M')

@@ -41,7 +41,7 @@ impl Projection {
 pub(crate) struct GridFrame {
     pub(crate) shape: [usize; 2],
     pub(crate) dimensions: [Dimension; 2],
-    /// The names of longitude and latitude, if those are known and are not the dimensions.
+    /// The names of longitude and latitude, if the file has them and they are not the dimensions.
     pub(crate) auxiliary: Option<[String; 2]>,
     pub(crate) projection: Option<Projection>,
     /// The cell of each series, where the file holds only some, such as those on land.

@@ -177,3 +177,15 @@ fn a_folder_that_is_used_again_holds_one_run() {
         [false, false, true]
     );
 }
+
+#[test]
+fn inspect_says_what_a_file_is_and_prints_what_it_read() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("vigo.txt"), "2001 1 40 6.5\n2001 2 35 -999\n2001 3 20 9\n").unwrap();
+    let inspect = "isoclime inspect vigo.txt --names year,month,rain,t --var t --unit t=degC";
+    assert!(desk.run(inspect).contains("unused     rain"));
+    assert_eq!(
+        desk.run(&format!("{inspect} --values")),
+        "id,lon,lat,variable,unit,date,value\nvigo,,,t,degC,2001-01,6.5\nvigo,,,t,degC,2001-03,9\n"
+    );
+}

@@ -126,7 +126,6 @@ impl Geography {
                 Some(places) => {
                     self.kind = "NetCDF rotated-pole grid";
                     self.places_from = "the rotated pole".to_owned();
-                    frame.auxiliary = own_names;
                     Sites::curvilinear(rows, columns, places)
                 }
                 None => {

@@ -108,6 +108,8 @@ fn numbered(sheet: &Sheet) -> Vec<(&str, Vec<usize>)> {
     for (column, key) in
         sheet.keys.iter().enumerate().filter(|_| sheet.header.source != Source::None)
     {
+        // pandas writes a heading of 1 as 1.0.
+        let key = if sheet.names()[column].ends_with(".0") { &key[..key.len() - 1] } else { key };
         let words = key.trim_end_matches(|c: char| c.is_ascii_digit());
         let Ok(number) = key[words.len()..].parse::<usize>() else { continue };
         match runs.iter().position(|(own, columns)| *own == words && columns.len() + 1 == number) {

@@ -20,6 +20,10 @@ use crate::pieces::Pieces;
 use crate::reader::Reader;
 use crate::stamps::Stamps;
 
+/// Beyond a small table, series that are nearly all gaps come from a mistyped year.
+const MOST_GAPS_TO_A_DATE: usize = 1000;
+const SMALL_TABLE: usize = 10_000_000;
+
 pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset> {
     let calendar = calendar_of(&bodies);
     let moved = move_stamps(reader, calendar, &mut bodies)?;
@@ -54,9 +58,11 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
         survey.extents.iter().filter_map(|extent| extent.ends).flatten().filter_map(bin),
     );
     let axis = binning.axis(&bins, place)?;
-    if axis.len().saturating_mul(series.strands.len()) > MOST_VALUES {
+    let dates: usize = survey.extents.iter().map(|extent| extent.count).sum();
+    let limit = (MOST_GAPS_TO_A_DATE * dates).clamp(SMALL_TABLE, MOST_VALUES);
+    if axis.len().saturating_mul(series.strands.len()) > limit {
         let problem = format!(
-            "{} series from {axis} are above the limit of {MOST_VALUES} values; is a year mistyped?",
+            "{} series from {axis} are above the limit of {limit} values for {dates} dated ones; is a year mistyped?",
             series.strands.len()
         );
         return Err(content(place, problem));

@@ -161,7 +161,7 @@ impl Header {
         if unit.is_empty() {
             self.unit_in_prose(&self.names[column])
         } else {
-            unit.trim_matches(['(', ')', '[', ']'])
+            unit.trim_matches(['(', ')', '[', ']', '-'])
         }
     }
 

@@ -108,7 +108,8 @@ fn read_unsigned(text: &str) -> Option<Reading> {
     }
     // The value with the decimal mark at `point`, if all before it is grouped in threes.
     let value = |point: usize| {
-        let (whole, fraction) = (&digits[..point], digits.get(point + 1..).unwrap_or(""));
+        let whole = &digits[..point];
+        let fraction = digits.get(point + 1..).unwrap_or("");
         let mut marks = whole.chars().filter(|&c| is_grouping(c));
         let mut groups = whole.split(is_grouping);
         let first = groups.next()?;

@@ -96,7 +96,7 @@ fn with_part(moment: Moment, part: Part, cell: &str) -> Option<Moment> {
             ..moment
         },
         Part::Day => Moment { day: up_to(31)? as u8, ..moment },
-        Part::PartOfMonth(days) => {
+        Part::DaysOfMonth(days) => {
             Moment { day: (1 + (up_to(30 / days)? - 1) * days) as u8, ..moment }
         }
         Part::DayOfYear => day_of_year(moment.year, up_to(366)?),

@@ -179,7 +179,7 @@ fn end_of_piece(text: &str) -> Option<usize> {
     let mut quotes = count(b'"', &text[..last]);
     let mut end = last;
     for earlier in memchr::memrchr_iter(b'\n', &bytes[..last - 1]).take(100) {
-        if quotes % 2 == 0 {
+        if quotes.is_multiple_of(2) {
             return Some(end);
         }
         quotes -= count(b'"', &text[earlier + 1..end]);

@@ -20,7 +20,7 @@ pub(super) enum Part {
     Month,
     Day,
     /// A dekad or a pentad, with its days.
-    PartOfMonth(u32),
+    DaysOfMonth(u32),
     DayOfYear,
     Time,
     Minute,
@@ -33,7 +33,7 @@ impl Part {
             Self::Year | Self::DecimalYear => "year",
             Self::Month => "month",
             Self::Day => "day",
-            Self::PartOfMonth(_) => "part of a month",
+            Self::DaysOfMonth(_) => "part of a month",
             Self::DayOfYear => "day of the year",
             Self::Time => "time of day",
             Self::Minute => "minute",
@@ -103,7 +103,8 @@ impl Search<'_> {
                 .bytes()
                 .all(|byte| byte.is_ascii_digit())
         };
-        if !dated.is_empty() && !(has_own_dates && dated.iter().all(is_digits)) {
+        let are_stations = has_own_dates && dated.iter().all(is_digits);
+        if !dated.is_empty() && !are_stations {
             self.found.across = across::dates(self.reader, sheet, &dated)?;
             if across::are_years(sheet, &dated) && !self.add_month() && self.add_day_of_year() {
                 for (_, heading) in &mut self.found.across {
@@ -250,7 +251,7 @@ impl Search<'_> {
             for (names, days) in [("dekad dekade dek decada", 10), ("pentad", 5)] {
                 self.add(
                     sheet.keys.iter().position(|key| is_among(key, names)),
-                    Part::PartOfMonth(days),
+                    Part::DaysOfMonth(days),
                 );
             }
         }
