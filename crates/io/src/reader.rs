@@ -304,7 +304,7 @@ impl Reader {
                 "NetCDF files and tables cannot be read together",
             ));
         }
-        let mut data = match kinds[0] {
+        let mut data: Dataset = match kinds[0] {
             #[cfg(feature = "netcdf")]
             true => self.mark_amounts(crate::netcdf::read(self, &paths, &progress)?, paths[0])?,
             #[cfg(feature = "tables")]

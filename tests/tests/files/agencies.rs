@@ -107,3 +107,21 @@ fn cpt_holds_stations_or_a_map_for_each_date() {
         &["line 9", "1 values"],
     );
 }
+
+#[test]
+fn fixed_widths_may_touch_and_have_a_footer() {
+    let row = |year: i32| {
+        let value = |month: i32| if year == 2004 && month > 2 { -999.9 } else { f64::from(month) };
+        format!(
+            "{year}{}",
+            (1..=12).map(|month| format!("{:6.1}", value(month))).collect::<String>()
+        )
+    };
+    let file =
+        format!("  1971  2004\n{}  -999.9\n  Nino 3.4 index from CPC\n", lines(1971..=2004, row));
+    let data = text(&Reader::new().names(&["year", "1..12"]), &file).unwrap();
+    assert_eq!(
+        (data.axis().to_string(), &values(&data)[396..399]),
+        ("1971-01 to 2004-12".into(), &[1.0, 2.0, -1.0][..])
+    );
+}

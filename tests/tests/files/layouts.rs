@@ -327,7 +327,7 @@ fn a_workbook_has_times_of_day_and_may_have_a_stray_cell() {
             .write_with_format(
                 row,
                 0,
-                &ExcelDateTime::from_ymd(2001, 2, 1 + step / 4).unwrap(),
+                ExcelDateTime::from_ymd(2001, 2, 1 + step / 4).unwrap(),
                 &as_date,
             )
             .unwrap();

@@ -14,6 +14,14 @@ const MOST_PROSE: usize = 100;
 /// The span of each column in characters; none if the lines are not aligned.
 pub(super) struct Aligned(Vec<Range<usize>>);
 
+/// What the lines have at one position. Where no word runs on from the one before, a column starts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cover {
+    Blank,
+    Start,
+    Inside,
+}
+
 struct Word<'a> {
     span: Range<usize>,
     text: &'a str,
@@ -29,6 +37,14 @@ fn without_remark(line: &str) -> &str {
     if ends_in_decimals && is_remark { numbers } else { line }
 }
 
+/// Whether a minus starts a number that has filled its column, as in `0.3-999.9`.
+fn touch(before: &str, after: &str) -> bool {
+    let is_decimal = |text: &str| text.contains('.') && text.parse::<f64>().is_ok();
+    before.len() < 20
+        && is_decimal(before)
+        && after.split([' ', '-']).next().is_some_and(is_decimal)
+}
+
 /// Quotes keep words together.
 fn words(line: &str) -> Vec<Word<'_>> {
     let line = without_remark(line);
@@ -42,6 +58,12 @@ fn words(line: &str) -> Vec<Word<'_>> {
             (Some((first, from)), true) => {
                 words.push(Word { span: first..column, text: line[from..at].trim_matches('"') });
                 start = None;
+            }
+            (Some((first, from)), false)
+                if letter == '-' && touch(&line[from..at], &line[at + 1..]) =>
+            {
+                words.push(Word { span: first..column, text: &line[from..at] });
+                start = Some((column, at));
             }
             _ => {}
         }
@@ -67,22 +89,23 @@ impl Aligned {
         // A title or a header may have digits too, and would run the columns together.
         let early = &lines[..MOST_PROSE.min(lines.len() / 2)];
         let prose = early.iter().rposition(|words| count_numbers(words) == 0).unwrap_or(0);
-        let mut occupied = Vec::new();
+        let mut covers = Vec::new();
         let mut counts = Vec::new();
         for words in lines.iter().skip(prose + 1).filter(|words| is_data(words)) {
             for word in words {
-                occupied.resize(occupied.len().max(word.span.end), false);
-                occupied[word.span.clone()].fill(true);
+                covers.resize(covers.len().max(word.span.end), Cover::Blank);
+                covers[word.span.start + 1..word.span.end].fill(Cover::Inside);
+                covers[word.span.start] = covers[word.span.start].max(Cover::Start);
             }
             counts.push(words.len());
         }
-        let mut columns = Vec::new();
-        let mut start = 0;
-        for run in occupied.chunk_by(bool::eq) {
-            if run[0] {
-                columns.push(start..start + run.len());
+        let mut columns: Vec<Range<usize>> = Vec::new();
+        for (at, &cover) in covers.iter().enumerate() {
+            match columns.last_mut() {
+                Some(last) if last.end == at && cover == Cover::Inside => last.end += 1,
+                _ if cover != Cover::Blank => columns.push(at..at + 1),
+                _ => {}
             }
-            start += run.len();
         }
         counts.sort_unstable();
         let is_aligned = counts.get(counts.len() / 4).is_some_and(|&usual| columns.len() >= usual);

@@ -106,7 +106,11 @@ impl Shape {
             let mut total = None;
             let mut is_data = false;
             let looked = format.split(Lines { file: "", text, before: 0 }, |row| {
-                total = is_total(row).then(|| row.get(0).to_owned());
+                // Below aligned numbers, a lone one names the mark for gaps.
+                let is_lone = self.is_aligned && self.named > 3 && !text.trim().contains(' ');
+                let is_prose = self.is_aligned && header.is_prose(row);
+                total = (is_total(row) || is_lone || is_prose)
+                    .then(|| if is_total(row) { row.get(0) } else { text }.to_owned());
                 is_data = self.judge(header, row, "")? == Verdict::Data;
                 Ok(())
             });
@@ -139,7 +143,11 @@ impl Shape {
         } else {
             return Ok(());
         };
-        let problem = format!("this row has {} cells and the header {named}; {cause}", row.len());
+        let mut problem =
+            format!("this row has {} cells and the header {named}; {cause}", row.len());
+        if row.line == header.first_data_line {
+            problem += "; or the header is another, which --skip or --names can give";
+        }
         Err(content(format!("{file}, line {}", row.line), problem))
     }
 }

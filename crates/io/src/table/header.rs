@@ -233,6 +233,12 @@ impl Header {
             || (!has_digits && (self.fit(row).unlike > 0 || row.get(0).is_empty()))
     }
 
+    /// Whether a row has more words than numbers where the data has numbers.
+    pub(super) fn is_prose(&self, row: Row<'_>) -> bool {
+        let Fit { like, unlike } = self.fit(row);
+        unlike > like
+    }
+
     /// A row that starts like a comment, and is not of a station such as `#12`.
     pub(super) fn is_comment(&self, row: Row<'_>) -> bool {
         let is_of_station = self.kinds.first() == Some(&Kind::Text)
