@@ -6,6 +6,10 @@ use crate::cadence::Cadence;
 use crate::calendar::Moment;
 use crate::error::{Result, content};
 
+/// Advice on two files with one date. Their mean is never offered, as they may be two series.
+pub(crate) const OVERLAP: &str =
+    "if the files are parts of one record that overlap, choose with --duplicates first or last";
+
 /// Each of `parts` is a file with the cadence of its own dates.
 pub(crate) fn require_one_step<'a>(
     parts: impl IntoIterator<Item = (&'a str, Cadence)>,
@@ -61,9 +65,22 @@ impl Level {
             self.sum += value;
             self.squares += value * value;
         }
-        let month = moment.months();
-        let [first, last] = self.months.unwrap_or([month; 2]);
-        self.months = Some([first.min(month), last.max(month)]);
+        self.span([moment.months(); 2]);
+    }
+
+    fn span(&mut self, [start, end]: [i64; 2]) {
+        let [first, last] = self.months.unwrap_or([start, end]);
+        self.months = Some([first.min(start), last.max(end)]);
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.count += other.count;
+        self.zeros += other.zeros;
+        self.sum += other.sum;
+        self.squares += other.squares;
+        if let Some(months) = other.months {
+            self.span(months);
+        }
     }
 
     fn mean(&self) -> f64 {

@@ -84,10 +84,11 @@ fn measure_of<'a>(plane: &Plane<'a>, variable: &NcVariable) -> Option<&'a NcVari
 
 /// The edges of a coordinate of one dimension, in radians.
 fn edges_of(plane: &Plane<'_>, coordinate: &NcVariable) -> Result<Option<Vec<f64>>> {
-    let bounds = plane.file.variable(&text(coordinate, "bounds")).filter(|bounds| {
-        matches!((&bounds.dimensions[..], &coordinate.dimensions[..]), ([first, _], [only]) if first.name == only.name)
-            && is_numeric(bounds)
-    });
+    let fits = |bounds: &&NcVariable| match (&bounds.dimensions[..], &coordinate.dimensions[..]) {
+        ([first, _], [only]) => first.name == only.name && is_numeric(bounds),
+        _ => false,
+    };
+    let bounds = plane.file.variable(&text(coordinate, "bounds")).filter(fits);
     let Some(bounds) = bounds else { return Ok(None) };
     let scale = degrees_in_unit(coordinate).to_radians();
     Ok(Some(plane.file.numbers(bounds)?.iter().map(|edge| scale * edge).collect()))

@@ -1,5 +1,6 @@
 //! Reading a variable into the store, tile by tile and band of time by band.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use isoclime::features::Variable;
@@ -38,16 +39,42 @@ pub(super) struct Loader<'a> {
 struct Findings {
     marks: Marks,
     marked: usize,
-    /// One for each file.
-    levels: Vec<Level>,
+    /// By the number of the file.
+    levels: BTreeMap<usize, Level>,
+}
+
+impl Findings {
+    fn merge(&mut self, other: Self) {
+        self.marks.include(&other.marks);
+        self.marked += other.marked;
+        for (part, level) in other.levels {
+            self.levels.entry(part).or_default().merge(&level);
+        }
+    }
+}
+
+enum Loaded<T> {
+    /// One for each run of the band.
+    Packed(Vec<Slab<T>>),
+    /// A map for each step.
+    Combined(Vec<f64>),
 }
 
 /// Some steps of one tile.
 struct Band<'a> {
-    area: &'a Area,
+    area: Area,
+    steps: Range<usize>,
     bins: Range<i64>,
     maps: &'a [Map],
     maps_to_a_read: usize,
+}
+
+impl<'a> Band<'a> {
+    /// The maps that one read brings.
+    fn runs(&self) -> impl Iterator<Item = &'a [Map]> {
+        let read_of = |map: &Map| (map.step.part, map.step.index / self.maps_to_a_read);
+        self.maps.chunk_by(move |a, b| read_of(a) == read_of(b))
+    }
 }
 
 impl Loader<'_> {
@@ -96,8 +123,9 @@ impl Loader<'_> {
             NcType::Float => self.load_as::<f32>(shape, bins, store, progress),
             _ => self.load_as::<f64>(shape, bins, store, progress),
         }?;
-        let files = self.record.parts.iter().map(|part| part.file.as_str());
-        require_no_jump(&self.variable.name, files.zip(findings.levels).collect())?;
+        let in_file =
+            |(part, level): (usize, Level)| (self.record.parts[part].file.as_str(), level);
+        require_no_jump(&self.variable.name, findings.levels.into_iter().map(in_file).collect())?;
         Ok(findings.marks.note(&self.variable.name, findings.marked))
     }
 
@@ -108,79 +136,102 @@ impl Loader<'_> {
         store: &mut Store,
         progress: &dyn Fn(f64) -> Result<()>,
     ) -> Result<Findings> {
-        let parts = &self.record.parts;
-        let (tile, maps_to_a_read) = parts[0].slab_shape();
-        let spans = |axis: usize| {
-            (0..shape[axis])
-                .step_by(tile[axis])
-                .map(move |start| start..shape[axis].min(start + tile[axis]))
+        let bands = self.bands(shape, bins);
+        let at_once = (LONG_BAND / (bands[0].steps.len() * cells(&bands[0].area)))
+            .clamp(1, rayon::current_num_threads());
+        let stays_packed = self.stays_packed();
+        let load = |band: &Band<'_>| {
+            let mut findings = Findings::default();
+            let loaded = if stays_packed {
+                let mut slabs = Vec::new();
+                self.read_band::<T>(band, usize::MAX, &mut findings, |_, slab| slabs.push(slab))?;
+                Loaded::Packed(slabs)
+            } else {
+                Loaded::Combined(self.combine::<T>(band, &mut findings)?)
+            };
+            Ok((loaded, findings))
         };
+
+        let unpacking = &self.record.parts[0].unpacking;
+        let mut all = Findings::default();
+        let mut spare_numbers = Vec::new();
+        let mut spare_values = Vec::new();
+        store.start_variable();
+        for (done, batch) in bands.chunks(at_once).enumerate() {
+            let results: Vec<Result<_>> = batch.par_iter().map(load).collect();
+            for (band, result) in batch.iter().zip(results) {
+                let (loaded, findings) = result?;
+                all.merge(findings);
+                if band.steps.start == 0 {
+                    store.start_tile(band.area[0].clone(), band.area[1].clone());
+                }
+                let size = cells(&band.area);
+                match loaded {
+                    Loaded::Packed(slabs) => {
+                        let gaps = vec![
+                            unpacking.gap();
+                            if band.maps.len() < band.steps.len() { size } else { 0 }
+                        ];
+                        let mut maps = vec![&gaps[..]; band.steps.len()];
+                        for (run, slab) in band.runs().zip(&slabs) {
+                            for map in run {
+                                maps[(map.bin - band.bins.start) as usize] = slab.map(map, size);
+                            }
+                        }
+                        store.push(band.steps.clone(), &maps, unpacking, &mut spare_numbers)?;
+                    }
+                    Loaded::Combined(totals) => {
+                        let maps: Vec<&[f64]> = totals.chunks(size).collect();
+                        store.push(
+                            band.steps.clone(),
+                            &maps,
+                            &Unpacking::NONE,
+                            &mut spare_values,
+                        )?;
+                    }
+                }
+            }
+            progress((done * at_once + batch.len()) as f64 / bands.len() as f64)?;
+        }
+        Ok(all)
+    }
+
+    /// Those of each tile in turn. A band is a whole number of reads.
+    fn bands(&self, shape: [usize; 2], bins: &Range<i64>) -> Vec<Band<'_>> {
+        let (tile, maps_to_a_read) = self.record.parts[0].slab_shape();
         let steps = (bins.end - bins.start) as usize;
         let steps_to_a_read =
             (maps_to_a_read * steps).div_ceil(self.maps.len().max(1)).clamp(1, maps_to_a_read);
         let size = tile[0] * tile[1];
         let wanted = (BAND / size).max(FEW_STEPS.min(LONG_BAND / size));
-        let reads = (wanted / steps_to_a_read).max(1).next_multiple_of(2);
-        let steps_to_a_band = (reads * steps_to_a_read).min(steps);
+        let steps_to_a_band = (wanted / steps_to_a_read).max(1) * steps_to_a_read;
 
-        let stays_packed = self.stays_packed();
-        let mut findings =
-            Findings { levels: vec![Level::default(); parts.len()], ..Findings::default() };
-        let mut spare_numbers = Vec::new();
-        let mut spare_values = Vec::new();
-        let mut done = 0;
-        store.start_variable();
-        for area in spans(0).flat_map(|rows| spans(1).map(move |columns| [rows.clone(), columns])) {
-            store.start_tile(area[0].clone(), area[1].clone());
-            for start in (0..steps).step_by(steps_to_a_band) {
-                let own_steps = start..steps.min(start + steps_to_a_band);
-                let bins = bins.start + own_steps.start as i64..bins.start + own_steps.end as i64;
-                let position = |bin: i64| self.maps.partition_point(|map| map.bin < bin);
-                let maps = &self.maps[position(bins.start)..position(bins.end)];
-                let band = Band { area: &area, bins, maps, maps_to_a_read };
-                done += own_steps.len() * cells(&area);
-                if stays_packed {
-                    self.copy::<T>(&band, &mut findings, |maps| {
-                        store.push(own_steps, maps, &parts[0].unpacking, &mut spare_numbers)
-                    })?;
-                } else {
-                    let totals = self.combine::<T>(&band, &mut findings)?;
-                    let maps: Vec<&[f64]> = totals.chunks(cells(&area)).collect();
-                    store.push(own_steps, &maps, &Unpacking::NONE, &mut spare_values)?;
+        let spans = |len: usize, step: usize| {
+            (0..len).step_by(step).map(move |start| start..len.min(start + step))
+        };
+        let position = |bin: i64| self.maps.partition_point(|map| map.bin < bin);
+        let mut bands = Vec::new();
+        for rows in spans(shape[0], tile[0]) {
+            for columns in spans(shape[1], tile[1]) {
+                for steps in spans(steps, steps_to_a_band) {
+                    let bins = bins.start + steps.start as i64..bins.start + steps.end as i64;
+                    let maps = &self.maps[position(bins.start)..position(bins.end)];
+                    bands.push(Band {
+                        area: [rows.clone(), columns.clone()],
+                        steps,
+                        bins,
+                        maps,
+                        maps_to_a_read,
+                    });
                 }
-                progress(done as f64 / (steps * shape[0] * shape[1]) as f64)?;
             }
         }
-        Ok(findings)
-    }
-
-    /// Hands over a map for each step of a band.
-    fn copy<T: Stored>(
-        &self,
-        band: &Band<'_>,
-        findings: &mut Findings,
-        take: impl FnOnce(&[&[T]]) -> Result<()>,
-    ) -> Result<()> {
-        let mut slabs = Vec::new();
-        self.read_band::<T>(band, usize::MAX, findings, |run, slab| slabs.push((run, slab)))?;
-        let size = cells(band.area);
-        let count = (band.bins.end - band.bins.start) as usize;
-        let gaps = vec![
-            self.record.parts[0].unpacking.gap();
-            if band.maps.len() < count { size } else { 0 }
-        ];
-        let mut maps = vec![&gaps[..]; count];
-        for (run, slab) in &slabs {
-            for map in *run {
-                maps[(map.bin - band.bins.start) as usize] = slab.map(map, size);
-            }
-        }
-        take(&maps)
+        bands
     }
 
     /// The means or sums of a band, a map for each step.
     fn combine<T: Stored>(&self, band: &Band<'_>, findings: &mut Findings) -> Result<Vec<f64>> {
-        let size = cells(band.area);
+        let size = cells(&band.area);
         let mut totals = vec![0.0; size * (band.bins.end - band.bins.start) as usize];
         let mut counts = vec![0.0_f32; totals.len()];
         self.read_band::<T>(band, rayon::current_num_threads(), findings, |run, slab| {
@@ -230,17 +281,16 @@ impl Loader<'_> {
         findings: &mut Findings,
         mut take: impl FnMut(&'m [Map], Slab<T>),
     ) -> Result<()> {
-        let size = cells(band.area);
-        for in_file in band.maps.chunk_by(|a, b| a.step.part == b.step.part) {
-            let part = &self.record.parts[in_file[0].step.part];
+        let size = cells(&band.area);
+        let runs: Vec<&[Map]> = band.runs().collect();
+        for runs in runs.chunk_by(|a, b| a[0].step.part == b[0].step.part) {
+            let part = &self.record.parts[runs[0][0].step.part];
             let file = self.first_file.or_open(part.path)?;
             let read = |run: &&[Map]| {
                 let indices = || run.iter().map(|map| map.step.index);
                 let times = indices().min().unwrap_or(0)..indices().max().unwrap_or(0) + 1;
-                part.read::<T>(&file, band.area, times, &self.named_marks)
+                part.read::<T>(&file, &band.area, times, &self.named_marks)
             };
-            let read_of = |map: &Map| map.step.index / band.maps_to_a_read;
-            let runs: Vec<&[Map]> = in_file.chunk_by(|a, b| read_of(a) == read_of(b)).collect();
             for runs in runs.chunks(at_once) {
                 for (&run, slab) in runs.iter().zip(runs.par_iter().map(read).collect::<Vec<_>>()) {
                     let slab = slab?;
@@ -248,7 +298,10 @@ impl Loader<'_> {
                     findings.marks.include(&slab.marks);
                     for map in run.iter().filter(|_| self.record.parts.len() > 1) {
                         let sample = slab.map(map, size).iter().step_by(size / LEVEL_SAMPLE + 1);
-                        findings.levels[map.step.part]
+                        findings
+                            .levels
+                            .entry(map.step.part)
+                            .or_default()
                             .add(map.step.moment, sample.map(|&own| part.unpacking.value(own)));
                     }
                     take(run, slab);

@@ -15,7 +15,7 @@ use crate::cadence::Cadence;
 use crate::calendar::Moment;
 use crate::combining::Combining;
 use crate::error::{IoError, Result, ambiguous};
-use crate::joining::{require_one_step, require_one_unit};
+use crate::joining::{OVERLAP, require_one_step, require_one_unit};
 use crate::packed::Unpacking;
 use crate::reader::Reader;
 use crate::stamps::Stamps;
@@ -82,7 +82,8 @@ impl<'a> Record<'a> {
             }));
             for (index, moment) in times.moments.iter().enumerate() {
                 if !times.whole.contains(&index) {
-                    notes.push(format!("{file}: the step at {moment} covers only part of a season or year, and was left out"));
+                    let why = "covers only part of a season or year";
+                    notes.push(format!("{file}: the step at {moment} {why}, and was left out"));
                 }
             }
         }
@@ -132,9 +133,9 @@ impl<'a> Record<'a> {
         let place =
             |step: Step| format!("{}, time step {}", self.parts[step.part].file, step.index);
         let remedy = if first.part == second.part {
-            "choose with --duplicates first or last"
+            "choose with --duplicates first or last".to_owned()
         } else {
-            "if these are different runs or scenarios, give one at a time; if they are parts of one record that overlap, choose with --duplicates first or last"
+            format!("if these are different runs or scenarios, give one at a time; {OVERLAP}")
         };
         let problem =
             format!("a second value for {}, after that at {}", second.moment, place(first));

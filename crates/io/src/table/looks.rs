@@ -60,9 +60,9 @@ impl Sheet {
 
     /// Whether a column of numbers is all dates such as 19910131.
     pub(super) fn spells_dates(&self, column: usize) -> bool {
-        let is_date = |cell: &str| {
-            cell.len() >= 6
-                && matches!(dates::parse(cell), Some(Date::Sure(own)) if YEARS.contains(&own.year.into()))
+        let is_date = |cell: &str| match dates::parse(cell) {
+            Some(Date::Sure(own)) => cell.len() >= 6 && YEARS.contains(&own.year.into()),
+            _ => false,
         };
         self.sample.len() > 2 && self.sample.rows().take(GLANCE).all(|row| is_date(row.get(column)))
     }
@@ -93,7 +93,10 @@ impl Sheet {
     }
 
     pub(super) fn has_fractions(&self, column: usize) -> bool {
-        let is_fraction = |cell: &str| matches!(numbers::read(cell), Reading::Number(value, _) | Reading::Either(value, ..) if value.fract() != 0.0);
+        let is_fraction = |cell: &str| match numbers::read(cell) {
+            Reading::Number(value, _) | Reading::Either(value, ..) => value.fract() != 0.0,
+            _ => false,
+        };
         self.cells(column).take(200).any(is_fraction)
     }
 

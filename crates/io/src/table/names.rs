@@ -27,17 +27,18 @@ pub(super) enum Role {
 const ROLES: [(Role, &str); 13] = [
     (
         Role::Id,
-        "id stationid stationsid station stationcode stationnumber stationno stn stnid staid siteid site \
-     code indicativo estacion estacao codigoestacion estacaocodigo stazione stationsnummer wmo wmoid \
-     climateid bureauofmeteorologystationnumber location series cell poste numposte",
+        "id stationid stationsid station stationcode stationnumber stationno stn stnid staid \
+         siteid site code indicativo estacion estacao codigoestacion estacaocodigo stazione \
+         stationsnummer wmo wmoid climateid bureauofmeteorologystationnumber location series cell \
+         poste numposte",
     ),
     (Role::Name, "name stationname stationsname sitename nombre nom nome nomusuel city"),
     (Role::Longitude, "lon longitude long lng longitud longitudine geolaenge laenge lange"),
     (Role::Latitude, "lat latitude latitud latitudine geobreite breite"),
     (
         Role::Date,
-        "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd aaaamm \
-     aaaammjj yearmonth time validtime period",
+        "date datetime timestamp messdatum messdatumbeginn fecha datum data yyyymm yyyymmdd \
+         aaaamm aaaammjj yearmonth time validtime period",
     ),
     (
         Role::Year,
@@ -51,8 +52,8 @@ const ROLES: [(Role, &str); 13] = [
     (Role::Unit, "unit units unidad einheit"),
     (
         Role::Other,
-        "elev elevation alt altitude altitud height messdatumende qn3 qn4 qn6 qn9 zone cluster label class \
-     confidence filled first last index row rowid souid",
+        "elev elevation alt altitude altitud height messdatumende qn3 qn4 qn6 qn9 zone cluster \
+         label class confidence filled first last index row rowid souid",
     ),
 ];
 

@@ -9,6 +9,7 @@ use crate::cadence::Cadence;
 use crate::calendar::{Calendar, Moment};
 use crate::combining::Combining;
 use crate::error::{IoError, Result, ambiguous, content};
+use crate::joining::OVERLAP;
 use crate::marks::Marks;
 
 /// What the dates of some strands show.
@@ -190,16 +191,21 @@ impl Timeline {
             format!("a second value for {}, after that at {}", second.date, place(strands, first));
         let repeats = self.dated.windows(2).filter(|pair| pair[0].date == pair[1].date).count();
         let is_usual = repeats > 3 && 5 * repeats > self.dated.len();
-        let remedy = match (strand.is_from(other.body), is_usual) {
-            (false, _) if strand.body.layout.places().next().is_some() => {
-                "if the columns are variables, choose among them with --var; if the files are parts of one record that overlap, choose with --duplicates first or last".to_owned()
-            }
-            (false, _) => "if the files are of different stations, variables or runs, a column or their names must say so; if they are parts of one record that overlap, choose with --duplicates first or last".to_owned(),
-            (true, true) => match strand.body.description.fact("unused") {
-                Some(unused) => format!("many dates come again, so the rows are of several series; name the columns that tell them apart with --id-column A,B (not used yet: {unused})"),
-                None => return content(here, format!("{problem}; many dates come again, so the rows are of several series or times, and no column says which")),
-            },
-            (true, false) => "if one corrects the other, choose with --duplicates first, last or mean".to_owned(),
+        let remedy = if !strand.is_from(other.body) {
+            let doubt = match strand.body.layout.places().next() {
+                Some(_) => "if the columns are variables, choose among them with --var",
+                None => "if the files are of different series, a column or their names must say so",
+            };
+            format!("{doubt}; {OVERLAP}")
+        } else if is_usual {
+            let cause = "many dates come again, so the rows are of several series";
+            let Some(unused) = strand.body.description.fact("unused") else {
+                return content(here, format!("{problem}; {cause}, and no column says which"));
+            };
+            let advice = "name the columns that tell them apart with --id-column A,B";
+            format!("{cause}; {advice} (not used yet: {unused})")
+        } else {
+            "if one corrects the other, choose with --duplicates first, last or mean".to_owned()
         };
         ambiguous(here, problem, remedy)
     }

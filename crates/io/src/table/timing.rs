@@ -123,10 +123,9 @@ impl Search<'_> {
             .filter(|&own| !sheet.has_fractions(own) || sheet.counts_years(own))
             .or(counted)
             .or(named_year);
-        if is_headerless
-            && unnamed_date.is_none()
-            && (year.map_or(!self.reader.undated, |_| sheet.keys.len() > 2))
-        {
+        let is_evident = unnamed_date.is_some()
+            || if year.is_some() { sheet.keys.len() <= 2 } else { self.reader.undated };
+        if is_headerless && !is_evident {
             return Err(ambiguous(
                 &sheet.file,
                 format!("no header names its {} columns", sheet.keys.len()),
