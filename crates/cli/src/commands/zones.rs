@@ -100,14 +100,15 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
     if let Some(mut folder) = folder {
         let _ = console.progress("Writing", 0, 1);
         add_report(&mut folder, &summary.report()?);
-        folder.add("zones.csv", isoclime_io::zones_csv(&data, &zones)?);
-        folder.add("prototypes.csv", isoclime_io::prototypes_csv(&data, &zones)?);
-        folder.add("summary.json", format!("{:#}\n", summary.json()));
-        folder.add("model.json", isoclime_io::model_json(zones.model()));
+        // This needs room for a while, so it comes before the large table is held.
         match isoclime_io::zones_netcdf(&data, &zones)? {
             Some(bytes) => folder.add(GRID_FILE, bytes),
             None => folder.supersede(GRID_FILE),
         }
+        folder.add("zones.csv", isoclime_io::zones_csv(&data, &zones)?);
+        folder.add("prototypes.csv", isoclime_io::prototypes_csv(&data, &zones)?);
+        folder.add("summary.json", format!("{:#}\n", summary.json()));
+        folder.add("model.json", isoclime_io::model_json(zones.model()));
         console.write(folder, &inputs)?;
     }
     console.print(summary.to_string())
