@@ -8,6 +8,7 @@ use crate::error::{Result, ambiguous};
 /// Where a file's dates lie, against the steps that they stand for.
 ///
 /// ```
+/// use isoclime::prelude::*;
 /// use isoclime_io::{Reader, Stamps};
 ///
 /// # let folder = tempfile::tempdir()?;
