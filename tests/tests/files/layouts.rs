@@ -456,3 +456,24 @@ fn what_agencies_write_around_their_numbers_is_heeded() {
         &["no year has all its months"],
     );
 }
+
+#[test]
+fn what_only_a_title_or_the_order_of_rows_could_tell_is_refused() {
+    let block = |id: &str, year: i32| format!("Station: {id}\nyear,t\n{year},1\n{},2\n", year + 1);
+    assert_refused(
+        text(&Reader::new(), &(block("a", 2001) + &block("b", 2003))),
+        &["line 5", "another block"],
+    );
+
+    let from = |first: i32| lines(0..12, |i| format!("{},1,2,3", (first + i - 1) % 12 + 1));
+    let table =
+        |first: i32| text(&Reader::new(), &format!("month,2001,2002,2003\n{}", from(first)));
+    assert_eq!(table(1).unwrap().axis().len(), 36);
+    assert_refused(table(10), &["into the next year"]);
+}
+
+#[test]
+fn months_across_may_be_roman() {
+    let table = "year,I,II,III,IV,V,VI,VII,VIII,IX,X,XI,XII\n2001,1,2,3,4,5,6,7,8,9,10,11,12\n";
+    assert!(values(&text(&Reader::new(), table).unwrap()).into_iter().eq((1..=12).map(f64::from)));
+}

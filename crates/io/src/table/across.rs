@@ -139,6 +139,10 @@ pub(super) fn months(sheet: &Sheet, year: usize) -> Result<Option<Across>> {
         let month = month_named(name).filter(|month| found.iter().all(|(_, own)| own != month));
         found.extend(month.map(|month| (column, month)));
     }
+    let numerals = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"];
+    if let Some(first) = sheet.keys.windows(12).position(|keys| keys == numerals) {
+        found = (first..).zip(1..=12).collect();
+    }
     let is_in_order = found.windows(2).all(|pair| pair[1].1 == pair[0].1 % 12 + 1);
     if (10..12).contains(&found.len()) {
         let problem =

@@ -18,7 +18,7 @@ use super::values::Tally;
 use crate::Variable;
 use crate::calendar::Moment;
 use crate::description::Description;
-use crate::error::{Result, content};
+use crate::error::{Result, ambiguous, content};
 use crate::reader::Reader;
 
 /// The most values that tables may hold, gaps included: 4 GB.
@@ -86,6 +86,15 @@ impl Body {
             }
             worker.read(reader, sheet, &layout, piece)
         })?;
+
+        let names_series = !label_columns.is_empty() || layout.places().next().is_some();
+        if let Some(line) = sheet.second_title().filter(|_| !names_series) {
+            return Err(ambiguous(
+                format!("{}, line {line}", sheet.file),
+                "this title heads another block, which may be of another station or variable",
+                "give each its own file, or add a column of ids",
+            ));
+        }
 
         let mut tally = Tally::default();
         let mut labels = Vec::new();

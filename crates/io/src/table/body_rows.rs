@@ -12,8 +12,9 @@ use crate::spelling::is_among;
 #[derive(PartialEq)]
 pub(super) enum Verdict {
     Data,
-    /// A rule, a comment or the header again.
+    /// A rule or a comment.
     Nothing,
+    HeaderAgain,
     /// Words, which the user should know were skipped.
     Remark,
 }
@@ -82,8 +83,11 @@ impl Shape {
         let is_again = |own: Row<'_>| {
             own.get(0) == row.get(0) && own.cells().take(own.extent()).eq(row.cells().take(extent))
         };
-        if is_rule(row) || header.is_comment(row) || header.rows.rows().any(is_again) {
+        if is_rule(row) || header.is_comment(row) {
             return Ok(Verdict::Nothing);
+        }
+        if header.rows.rows().any(is_again) {
+            return Ok(Verdict::HeaderAgain);
         }
         let is_sentence =
             extent == 1 && self.named > 1 && !is_value(row.get(0)) && row.get(0).contains(' ');

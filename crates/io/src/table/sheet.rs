@@ -37,6 +37,8 @@ pub(super) struct Sheet {
     unread: Mutex<Unread>,
     /// The lines of remarks and totals that were skipped.
     skipped: Mutex<Vec<u32>>,
+    /// Those on which the header came again.
+    headers: Mutex<Vec<u32>>,
 }
 
 struct Unread {
@@ -151,6 +153,7 @@ impl Sheet {
             notes,
             unread: Mutex::new(Unread { first: Some(first), text: Some(text), count: 0 }),
             skipped: Mutex::default(),
+            headers: Mutex::default(),
         })
     }
 
@@ -279,6 +282,10 @@ impl Sheet {
                 match self.shape.judge(&self.header, row, &self.file)? {
                     Verdict::Data => {}
                     Verdict::Nothing => return Ok(()),
+                    Verdict::HeaderAgain => {
+                        self.headers.lock().unwrap_or_else(PoisonError::into_inner).push(row.line);
+                        return Ok(());
+                    }
                     Verdict::Remark => {
                         self.skip(row.line);
                         return Ok(());
@@ -291,6 +298,21 @@ impl Sheet {
 
     fn skip(&self, line: u32) {
         self.skipped.lock().unwrap_or_else(PoisonError::into_inner).push(line);
+    }
+
+    /// The first line of words that heads a further block, once the file has been scanned.
+    pub(super) fn second_title(&self) -> Option<u32> {
+        let mut headers = self.headers.lock().unwrap_or_else(PoisonError::into_inner);
+        headers.sort_unstable();
+        let is_title =
+            |&line: &u32| (line + 1..=line + 3).any(|below| headers.binary_search(&below).is_ok());
+        self.skipped
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .copied()
+            .filter(is_title)
+            .min()
     }
 
     /// What was not plain, once the file has been scanned.

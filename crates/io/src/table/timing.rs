@@ -113,7 +113,7 @@ impl Search<'_> {
                     }
                 }
             }
-            return Ok(());
+            return self.require_months_in_one_year();
         }
 
         let is_headerless = sheet.header.source == Source::None;
@@ -220,13 +220,31 @@ impl Search<'_> {
     fn turns_in_midyear(&self) -> bool {
         let [(year, _), (month, Part::Month), ..] = self.found.down[..] else { return false };
         let dates = self.sheet.sample.rows().filter_map(|row| {
-            let month = row.get(month).parse().ok().or_else(|| month_named(row.get(month)))?;
+            let month = month_in(row.get(month))?;
             Some((row.get(year).parse::<i64>().ok()?, u16::from(month)))
         });
         let dates: Vec<(i64, u16)> = dates.collect();
         let turns = dates.windows(2).filter(|pair| pair[1].0.checked_sub(pair[0].0) == Some(1));
         let in_midyear = turns.clone().filter(|pair| pair[1].1 == pair[0].1 + 1).count();
         dates.len() > 12 && 2 * in_midyear > turns.count()
+    }
+
+    /// Under a heading of one year, months that run from October into January may be of two.
+    fn require_months_in_one_year(&self) -> Result<()> {
+        let [(column, Part::Month), ..] = self.found.down[..] else { return Ok(()) };
+        let mut months: Vec<u8> = self.sheet.cells(column).filter_map(month_in).collect();
+        months.dedup();
+        months.truncate(12);
+        let is_in_order = months.windows(2).all(|pair| pair[1] == pair[0] % 12 + 1);
+        if is_in_order && !months.is_sorted() && months.len() > 2 {
+            let problem = "the months run into the next year, so the year of each is not known";
+            return Err(ambiguous(
+                &self.sheet.file,
+                problem,
+                "list them from January, under calendar years",
+            ));
+        }
+        Ok(())
     }
 
     fn add_day_of_year(&mut self) -> bool {
@@ -309,4 +327,8 @@ impl Search<'_> {
             && self.sheet.greatest_whole(next) == Some(most);
         (counts && self.rows_repeat()).then_some(next)
     }
+}
+
+fn month_in(cell: &str) -> Option<u8> {
+    cell.parse().ok().or_else(|| month_named(cell))
 }
