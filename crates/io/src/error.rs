@@ -44,6 +44,28 @@ pub(crate) fn ambiguous(
     }
 }
 
+pub(crate) fn several_variables<T: ToString>(
+    place: impl ToString,
+    names: impl IntoIterator<Item = T>,
+) -> IoError {
+    ambiguous(
+        place,
+        format!("there are several variables: {}", listing(names)),
+        "choose with --var",
+    )
+}
+
+pub(crate) fn no_such_variable<T: ToString>(
+    place: impl ToString,
+    asked: &str,
+    names: impl IntoIterator<Item = T>,
+) -> IoError {
+    content(
+        place,
+        format!("there is no variable {asked}; choose from {} with --var", listing(names)),
+    )
+}
+
 /// The first few items, for a message.
 pub(crate) fn listing<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 40;

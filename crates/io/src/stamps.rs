@@ -30,14 +30,31 @@ pub enum Stamps {
 }
 
 impl Stamps {
-    /// What a record's moments plainly mean. `lost_bounds` says that its file cites bounds which it
-    /// does not hold, as files from models that stamp the end of a month often do.
-    pub(crate) fn of(
+    /// Moves each moment into the step that it stands for: as `asked`, or else as they plainly
+    /// mean, which gets a note.
+    pub(crate) fn settle(
+        asked: Option<Self>,
         calendar: Calendar,
-        moments: &[Moment],
+        moments: Vec<&mut Moment>,
         lost_bounds: bool,
         place: &str,
-    ) -> Result<Self> {
+    ) -> Result<Option<String>> {
+        let stamps = match asked {
+            Some(stamps) => stamps,
+            None => {
+                let written: Vec<Moment> = moments.iter().map(|moment| **moment).collect();
+                Self::of(calendar, &written, lost_bounds, place)?
+            }
+        };
+        for moment in moments {
+            *moment = stamps.apply(calendar, *moment);
+        }
+        Ok(stamps.note(place).filter(|_| asked.is_none()))
+    }
+
+    /// What a record's moments plainly mean. `lost_bounds` says that its file cites bounds which it
+    /// does not hold, as files from models that stamp the end of a month often do.
+    fn of(calendar: Calendar, moments: &[Moment], lost_bounds: bool, place: &str) -> Result<Self> {
         let (Some(first), Some(last)) = (moments.iter().min(), moments.iter().max()) else {
             return Ok(Self::Within);
         };
@@ -86,7 +103,7 @@ impl Stamps {
     }
 
     /// A moment in the step that a stamp stands for.
-    pub(crate) fn apply(self, calendar: Calendar, stamp: Moment) -> Moment {
+    fn apply(self, calendar: Calendar, stamp: Moment) -> Moment {
         match self {
             Self::After => calendar.moment(calendar.seconds(stamp) - 1),
             Self::Before if stamp.second > 0 => {
@@ -96,7 +113,7 @@ impl Stamps {
         }
     }
 
-    pub(crate) fn note(self, place: &str) -> Option<String> {
+    fn note(self, place: &str) -> Option<String> {
         let meaning = match self {
             Self::Within => return None,
             Self::After => "the end of its step",

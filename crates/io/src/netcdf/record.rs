@@ -145,19 +145,12 @@ impl<'a> Record<'a> {
 
 /// Moves each date that has no bounds into the step that it stands for.
 fn move_stamps(reader: &Reader, parts: &mut [Part<'_>]) -> Result<Option<String>> {
-    let mut unbounded: Vec<&mut Part<'_>> =
+    let unbounded: Vec<&mut Part<'_>> =
         parts.iter_mut().filter(|part| part.times.bounds != Bounds::Used).collect();
     let Some(first) = unbounded.first() else { return Ok(None) };
     let calendar = first.times.calendar;
     let place = first.file.clone();
-    let moments: Vec<Moment> =
-        unbounded.iter().flat_map(|part| &part.times.moments).copied().collect();
-    let stamps = match reader.stamps {
-        Some(stamps) => stamps,
-        None => Stamps::of(calendar, &moments, first.times.bounds == Bounds::Lost, &place)?,
-    };
-    for moment in unbounded.iter_mut().flat_map(|part| &mut part.times.moments) {
-        *moment = stamps.apply(calendar, *moment);
-    }
-    Ok(stamps.note(&place).filter(|_| reader.stamps.is_none()))
+    let lost_bounds = first.times.bounds == Bounds::Lost;
+    let moments = unbounded.into_iter().flat_map(|part| &mut part.times.moments).collect();
+    Stamps::settle(reader.stamps, calendar, moments, lost_bounds, &place)
 }

@@ -8,8 +8,8 @@ pub(super) fn unrotate(
     [rows, columns]: &[Dimension; 2],
 ) -> Option<Vec<[f64; 2]>> {
     let pole_lon = projection.number("grid_north_pole_longitude")?;
-    let (sin_pole, cos_pole) =
-        projection.number("grid_north_pole_latitude")?.to_radians().sin_cos();
+    let pole_lat = projection.number("grid_north_pole_latitude")?;
+    let (sin_pole, cos_pole) = pole_lat.to_radians().sin_cos();
     let turn = projection.number("north_pole_grid_longitude").unwrap_or(0.0);
     let place = |lon: f64, lat: f64| {
         let (sin_lon, cos_lon) = (lon - turn).to_radians().sin_cos();

@@ -14,7 +14,7 @@ use super::time::Times;
 use super::unpacking::unpacking_of;
 use crate::calendar::Calendar;
 use crate::description::Description;
-use crate::error::{Result, ambiguous, content, listing};
+use crate::error::{Result, content, listing, no_such_variable, several_variables};
 use crate::reader::Reader;
 
 pub(super) struct Survey<'a> {
@@ -104,9 +104,7 @@ fn choose<'a>(reader: &Reader, paths: &[&'a Path], first_file: &File<'a>) -> Res
     let find = |asked: &String| {
         let exact = all.iter().find(|name| *name == asked);
         let found = exact.or_else(|| all.iter().find(|name| name.eq_ignore_ascii_case(asked)));
-        let problem =
-            || format!("there is no variable {asked}; choose from {} with --var", listing(&names));
-        found.cloned().ok_or_else(|| content(&place, problem()))
+        found.cloned().ok_or_else(|| no_such_variable(&place, asked, &names))
     };
     match (&reader.variables[..], names.len()) {
         ([], 0) => Err(content(
@@ -114,11 +112,7 @@ fn choose<'a>(reader: &Reader, paths: &[&'a Path], first_file: &File<'a>) -> Res
             "no variable runs along a time coordinate with units like \"days since 1950-01-01\"",
         )),
         ([], 1) => Ok(names),
-        ([], _) => Err(ambiguous(
-            place,
-            format!("there are several variables: {}", listing(&names)),
-            "choose with --var",
-        )),
+        ([], _) => Err(several_variables(place, &names)),
         (asked, _) => asked.iter().map(find).collect(),
     }
 }

@@ -1,7 +1,5 @@
 //! From the numbers that a file stores to the values that they stand for.
 
-use std::ops::RangeInclusive;
-
 use netcdf_reader::masked::MaskParams;
 use netcdf_reader::unpack::{SignParams, UnpackParams};
 use netcdf_reader::{NcAttrValue, NcType, NcVariable};
@@ -34,7 +32,7 @@ pub(super) fn unpacking_of(variable: &NcVariable) -> Unpacking {
     let other_marks = marks.filter(|&mark| Some(mark) != fill && !mark.is_nan()).collect();
     let (scale, offset) = UnpackParams::from_variable(variable)
         .map_or((1.0, 0.0), |own| (own.scale_factor, own.add_offset));
-    let valid = valid_range(variable, mask, scale, offset).into_inner().into();
+    let valid = valid_range(variable, mask, scale, offset);
     Unpacking { fill, other_marks, valid, scale, offset }
 }
 
@@ -44,7 +42,7 @@ fn valid_range(
     mask: Option<MaskParams>,
     scale: f64,
     offset: f64,
-) -> RangeInclusive<f64> {
+) -> [f64; 2] {
     let least = mask.as_ref().and_then(|mask| mask.valid_min).unwrap_or(f64::NEG_INFINITY);
     let most = mask.as_ref().and_then(|mask| mask.valid_max).unwrap_or(f64::INFINITY);
     let is_float = |name: &&str| {
@@ -54,10 +52,10 @@ fn valid_range(
     };
     let holds_integers = !matches!(variable.dtype, NcType::Float | NcType::Double);
     if !(holds_integers && ["valid_range", "valid_min", "valid_max"].iter().any(is_float)) {
-        return least..=most;
+        return [least, most];
     }
     // Some files give the limits of the integers as floats, and nothing unpacked could reach them.
     let [low, high] = [least, most].map(|limit| ((limit - offset) / scale).round());
     let is_beyond_type = variable.dtype == NcType::Short && low.abs().min(high.abs()) > 65_536.0;
-    if is_beyond_type { least..=most } else { low.min(high)..=low.max(high) }
+    if is_beyond_type { [least, most] } else { [low.min(high), low.max(high)] }
 }

@@ -132,10 +132,9 @@ impl Aligned {
                     buffer.push_joined(&[if i == 0 { mark } else { "" }, word.text]);
                 }
             } else if self.0.is_empty() || words.len() == self.0.len() {
-                buffer.filled(words.iter().map(|word| word.text), number);
+                buffer.fill(words.iter().map(|word| word.text));
             } else {
-                buffer
-                    .filled(self.by_position(&words).iter().map(|cell| cell.trim_start()), number);
+                buffer.fill(self.by_position(&words).iter().map(|cell| cell.trim_start()));
             }
             visit(buffer.row(number))?;
         }

@@ -5,7 +5,6 @@ use isoclime::features::Sites;
 use super::across::Heading;
 use super::body::{Body, MOST_VALUES};
 use super::filling::{Filled, Filler};
-use super::layout::several_variables;
 use super::strands::Series;
 use super::survey::{Survey, calendar_of, require_files_agree};
 use super::values::Tally;
@@ -14,7 +13,7 @@ use crate::binning::Binning;
 use crate::cadence::Cadence;
 use crate::calendar::{Calendar, Moment};
 use crate::dataset::{Dataset, Values};
-use crate::error::{Result, content, listing};
+use crate::error::{Result, content, listing, several_variables};
 use crate::marks::Marks;
 use crate::pieces::Pieces;
 use crate::reader::Reader;
@@ -135,12 +134,7 @@ fn move_stamps(reader: &Reader, calendar: Calendar, bodies: &mut [Body]) -> Resu
             all.extend(own.into_iter().filter(|moment| calendar.has(**moment)));
         }
     }
-    let written: Vec<Moment> = all.iter().map(|moment| **moment).collect();
-    let stamps = reader.stamps.map_or_else(|| Stamps::of(calendar, &written, false, &place), Ok)?;
-    for moment in all {
-        *moment = stamps.apply(calendar, *moment);
-    }
-    Ok(stamps.note(&place).filter(|_| reader.stamps.is_none()))
+    Stamps::settle(reader.stamps, calendar, all, false, &place)
 }
 
 /// Headings that were taken as places may be variables. With a file for each station, that would

@@ -46,8 +46,7 @@ impl Shape {
         let below = head.rows().filter(|row| row.line >= header.first_data_line);
         let mut lengths: Vec<usize> = below.map(Row::len).collect();
         lengths.sort_unstable();
-        let named =
-            header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let named = header.extent();
         let short = lengths.partition_point(|&length| length < named);
         Self {
             usual: lengths.get(lengths.len() / 2).copied().unwrap_or(named),

@@ -95,16 +95,11 @@ impl RowBuffer {
         Row::new(&self.text, &self.ends, line)
     }
 
-    pub(super) fn filled<'a>(
-        &mut self,
-        cells: impl IntoIterator<Item = &'a str>,
-        line: u32,
-    ) -> Row<'_> {
+    pub(super) fn fill<'a>(&mut self, cells: impl IntoIterator<Item = &'a str>) {
         self.clear();
         for cell in cells {
             self.push(cell);
         }
-        self.row(line)
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::cells::{Cells, Row};
 use super::format::{Format, is_comment_line};
 use super::kinds::{Kind, SAMPLE};
-use super::names::{Role, has_role, key};
+use super::names::{Role, describes_a_series, has_role, key};
 use crate::error::{Result, content};
 
 /// The most rows that may come before the data.
@@ -47,6 +47,12 @@ struct Fit {
     unlike: usize,
 }
 
+impl Fit {
+    fn is_data(&self) -> bool {
+        self.like > 0 && self.unlike == 0
+    }
+}
+
 /// How like a header a row is. The greatest wins, and the first fields count most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Likeness {
@@ -82,10 +88,8 @@ impl Header {
         let is_wide = |row: Row<'_>| {
             row.extent() + usize::from(usual > 4) >= usual && !row.get(0).ends_with(':')
         };
-        let is_data = |row: Row<'_>| {
-            let Fit { like, unlike } = header.fit(row);
-            is_wide(row) && !starts_as_comment(row) && like > 0 && unlike == 0
-        };
+        let is_data =
+            |row: Row<'_>| is_wide(row) && !starts_as_comment(row) && header.fit(row).is_data();
         let first_data =
             head.rows().take(MOST_PREAMBLE).position(is_data).unwrap_or(1).min(head.len());
         let candidates = (0..first_data)
@@ -125,7 +129,7 @@ impl Header {
     fn start_without_header(&self, head: &Cells, first_wide: usize) -> usize {
         let is_data = |&index: &usize| {
             let row = head.row(index);
-            row.len() >= self.kinds.len() && self.fit(row).like > 0 && self.fit(row).unlike == 0
+            row.len() >= self.kinds.len() && self.fit(row).is_data()
         };
         (0..first_wide).rev().take_while(is_data).last().unwrap_or(first_wide)
     }
@@ -142,6 +146,11 @@ impl Header {
         if self.row_of(Role::Longitude).is_some() {
             self.names[0] = "date".to_owned();
         }
+    }
+
+    /// The number of columns up to the last with a name.
+    pub(super) fn extent(&self) -> usize {
+        self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// The row below the header that gives each column's longitude, latitude or name.
@@ -213,11 +222,8 @@ impl Header {
     }
 
     fn gives_places(&self, row: Row<'_>) -> bool {
-        let label = key(row.get(0));
-        let is_about_columns = [Role::Longitude, Role::Latitude, Role::Other]
-            .iter()
-            .any(|role| role.rank(&label).is_some());
-        is_about_columns && self.fit(row).like > 0 && self.fit(row).unlike <= 1
+        describes_a_series(&key(row.get(0)))
+            && matches!(self.fit(row), Fit { like: 1.., unlike: ..=1 })
     }
 
     /// Units and translations have words where the data has numbers. Anything that might be a
@@ -241,10 +247,8 @@ impl Header {
 
     /// A row that starts like a comment, and is not of a station such as `#12`.
     pub(super) fn is_comment(&self, row: Row<'_>) -> bool {
-        let is_of_station = self.kinds.first() == Some(&Kind::Text)
-            && self.fit(row).like > 0
-            && self.fit(row).unlike == 0;
-        starts_as_comment(row) && !is_of_station
+        let is_of_station = || self.kinds.first() == Some(&Kind::Text) && self.fit(row).is_data();
+        starts_as_comment(row) && !is_of_station()
     }
 }
 

@@ -10,7 +10,7 @@ use super::sheet::Sheet;
 use super::timing::Timing;
 use crate::Variable;
 use crate::description::Description;
-use crate::error::{IoError, Result, ambiguous, content, listing};
+use crate::error::{Result, ambiguous, content, listing, no_such_variable, several_variables};
 use crate::reader::Reader;
 use crate::spelling::split_unit;
 
@@ -43,17 +43,6 @@ pub(super) struct Station {
 pub(super) fn variable(heading: &str, unit: &str) -> Variable {
     let (name, own) = split_unit(heading);
     Variable::new(name).with_unit(if own.is_empty() { unit } else { own })
-}
-
-pub(super) fn several_variables<T: ToString>(
-    place: &str,
-    names: impl IntoIterator<Item = T>,
-) -> IoError {
-    ambiguous(
-        place,
-        format!("there are several variables: {}", listing(names)),
-        "choose with --var",
-    )
 }
 
 impl Layout {
@@ -97,7 +86,7 @@ impl Layout {
             kind => kind == Kind::Number,
         };
         let measured: Vec<usize> = free.iter().copied().filter(may_hold_numbers).collect();
-        let names = || listing(measured.iter().map(|&column| &sheet.names()[column]));
+        let names = || measured.iter().map(|&column| &sheet.names()[column]);
         if measured.is_empty() && (reader.variables.is_empty() || self.labels.element.is_some()) {
             let problem = "no column holds numbers to read; if the values have units or flags attached, take those off";
             return Err(content(&sheet.file, problem));
@@ -106,8 +95,10 @@ impl Layout {
         if self.labels.element.is_some() {
             let named = measured.iter().find(|&&column| names_values(&sheet.keys[column]));
             let Some(&column) = named.or(measured.first().filter(|_| measured.len() == 1)) else {
-                let problem =
-                    format!("each row names its variable, and its value could be in {}", names());
+                let problem = format!(
+                    "each row names its variable, and its value could be in {}",
+                    listing(names())
+                );
                 return Err(ambiguous(
                     &sheet.file,
                     problem,
@@ -130,12 +121,10 @@ impl Layout {
                 return self.take_places(reader, sheet, free);
             }
             if let Some(name) = reader.variables.first() {
-                let problem =
-                    format!("there is no variable {name}; choose from {} with --var", names());
-                return Err(content(&sheet.file, problem));
+                return Err(no_such_variable(&sheet.file, name, names()));
             }
             if measured.len() > 1 {
-                return Err(several_variables(&sheet.file, [names()]));
+                return Err(several_variables(&sheet.file, names()));
             }
             self.columns = measured;
         }

@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 
 use super::cells::Row;
 use super::kinds::Kind;
-use super::names::{Role, has_role};
+use super::names::{describes_a_series, has_role};
 use super::numbers::{self, Reading};
 use super::sheet::Sheet;
 use crate::dates::{self, Date};
@@ -103,13 +103,8 @@ impl Sheet {
     /// A place may be called Mes or Nome, but its values are not the whole numbers of a date or an id.
     pub(super) fn may_be_measured(&self, column: usize) -> bool {
         let key = &self.keys[column];
-        let describes = || {
-            [Role::Longitude, Role::Latitude, Role::Other]
-                .iter()
-                .any(|role| role.rank(key).is_some())
-        };
         !self.names()[column].is_empty()
-            && (!has_role(key) || (!describes() && self.has_fractions(column)))
+            && (!has_role(key) || (!describes_a_series(key) && self.has_fractions(column)))
     }
 
     /// Whether a column holds numbers that are no ids, dates or coordinates.

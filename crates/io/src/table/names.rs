@@ -69,6 +69,11 @@ pub(super) fn has_role(key: &str) -> bool {
     ROLES.iter().any(|(_, names)| is_among(key, names))
 }
 
+/// A coordinate, a height or the like, which may have fractions and is still no measurement.
+pub(super) fn describes_a_series(key: &str) -> bool {
+    [Role::Longitude, Role::Latitude, Role::Other].iter().any(|role| role.rank(key).is_some())
+}
+
 /// The column of values, in a table that has an element a row.
 pub(super) fn names_values(key: &str) -> bool {
     is_among(key, "value values val datavalue obsvalue wert valor valeur valore")

@@ -131,8 +131,7 @@ impl Sheet {
         if sample.len() == 0 {
             return Err(content(file, "there are no rows of data below the header"));
         }
-        let named =
-            header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let named = header.extent();
         header.names.truncate(sample.rows().take(1000).map(Row::extent).fold(named, usize::max));
         if header.source == Source::None {
             notes

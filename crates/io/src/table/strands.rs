@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::body::Body;
-use super::layout::{Station, several_variables};
+use super::layout::Station;
 use super::names::key;
 use crate::Variable;
 use crate::calendar::Moment;
-use crate::error::{Result, ambiguous, content, listing};
+use crate::error::{Result, ambiguous, content, no_such_variable, several_variables};
 use crate::joining::require_one_unit;
 use crate::reader::Reader;
 use crate::spelling::folded;
@@ -106,6 +106,12 @@ pub(super) struct Series<'a> {
     pub(super) strands: Vec<Vec<Strand<'a>>>,
 }
 
+/// A station's number, and the first of its strands that has a place.
+struct Seen<'a> {
+    number: usize,
+    placed: Strand<'a>,
+}
+
 impl<'a> Series<'a> {
     pub(super) fn of(reader: &Reader, bodies: &'a [Body]) -> Result<Self> {
         let mut all = Vec::new();
@@ -117,7 +123,7 @@ impl<'a> Series<'a> {
         let variables = choose_variables(reader, &all, &bodies[0].file)?;
         let mut series = Self { variables, stations: Vec::new(), strands: Vec::new() };
         let count = series.variables.len();
-        let mut numbers: HashMap<String, (usize, Strand<'_>)> = HashMap::new();
+        let mut numbers: HashMap<String, Seen<'_>> = HashMap::new();
         // For each variable, the file that gave its unit.
         let mut unit_files = vec![""; count];
         for strand in all.into_iter().filter(|strand| strand.len() > 0) {
@@ -134,8 +140,8 @@ impl<'a> Series<'a> {
             }
 
             let station = strand.station();
-            let (number, placed) =
-                numbers.entry(folded(&station.id)).or_insert((series.stations.len(), strand));
+            let unseen = Seen { number: series.stations.len(), placed: strand };
+            let Seen { number, placed } = numbers.entry(folded(&station.id)).or_insert(unseen);
             if *number == series.stations.len() {
                 series.stations.push(station.clone());
                 series.strands.resize(series.stations.len() * count, Vec::new());
@@ -163,12 +169,7 @@ fn choose_variables(reader: &Reader, strands: &[Strand<'_>], place: &str) -> Res
     names.retain(|name| seen.insert(key(name)));
     let find = |asked: &String| {
         let found = names.iter().find(|name| key(name) == key(asked)).map(Variable::new);
-        found.ok_or_else(|| {
-            content(
-                place,
-                format!("there is no variable {asked}; choose from {} with --var", listing(&names)),
-            )
-        })
+        found.ok_or_else(|| no_such_variable(place, asked, &names))
     };
     match (&reader.variables[..], &names[..]) {
         ([], []) => Err(content(place, "there are no rows of data")),
