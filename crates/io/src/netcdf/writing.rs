@@ -1,7 +1,7 @@
 //! Zones on the input's grid.
 
 use isoclime::Zones;
-use isoclime::features::{Feature, Recipe, Variable};
+use isoclime::features::{Feature, Variable};
 use netcdf_writer::NcAttrValue;
 
 use super::grid_file::{GridFile, chars};
@@ -57,10 +57,8 @@ fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Resu
     }
 
     let variables = features.variables();
-    let is_rooted = |variable: &Variable| {
-        let roots_amounts = features.extraction().is_some_and(|own| own.root_amounts);
-        variable.amount && roots_amounts && features.recipe() == Recipe::Standard
-    };
+    let roots_amounts = features.extraction().is_some_and(|own| own.root_amounts);
+    let is_rooted = |variable: &Variable| variable.amount && roots_amounts;
     let subject = |variable: &Variable| {
         let root = if is_rooted(variable) { "the square root of " } else { "" };
         format!("{root}{}", variable.name)
