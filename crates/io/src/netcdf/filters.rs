@@ -72,8 +72,18 @@ fn unshuffle<const WIDTH: usize>(bytes: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::unshuffle;
+    use super::{from_zstandard, unshuffle};
     use hdf5_reader::filters::shuffle;
+    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+    #[test]
+    fn a_zstandard_chunk_is_read_whole_or_refused() {
+        let bytes: Vec<u8> = (0..251).cycle().take(10_000).collect();
+        let packed = compress_to_vec(&bytes[..], CompressionLevel::Fastest);
+        assert_eq!(from_zstandard(&packed).unwrap(), bytes);
+        let error = from_zstandard(&packed[..packed.len() / 2]).unwrap_err();
+        assert!(error.to_string().contains("Zstandard"), "{error}");
+    }
 
     #[test]
     fn unshuffling_equals_the_librarys() {
