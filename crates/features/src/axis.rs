@@ -1,8 +1,11 @@
 //! The time axis that all series of a source share.
 
-use std::{fmt, ops::Range};
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
 
 use crate::error::{FeatureError, Result, require_setting};
+use crate::seasonal::Months;
+use crate::units::DAYS_A_YEAR;
 
 /// Evenly spaced steps, a whole number of them to a year.
 ///
@@ -26,7 +29,11 @@ pub struct TimeAxis {
     len: usize,
     /// Where the steps are only some months of each year: a bit for each, January's the lowest.
     some_months: Option<u16>,
+    /// Where each step is a year's value for some months: those.
+    season: Option<Months>,
 }
+
+const DAYS_THROUGH: [usize; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 
 fn months_in(bits: u16) -> impl Iterator<Item = usize> {
     (1..=12).filter(move |month| bits & (1 << (month - 1)) != 0)
@@ -56,7 +63,7 @@ impl TimeAxis {
         require_setting(valid, "the length", len as f64, "from 1 to a billion")?;
         let valid = year.unsigned_abs() <= 1_000_000_000;
         require_setting(valid, "the year", year.into(), "within a billion of 0")?;
-        Ok(Self { year, offset: step - 1, period, len, some_months: None })
+        Ok(Self { year, offset: step - 1, period, len, some_months: None, season: None })
     }
 
     /// `len` steps from `month` of `year`, in a record that holds the same `months` of every year
@@ -82,6 +89,48 @@ impl TimeAxis {
         let period = months_in(bits).count();
         let some_months = (period < 12).then_some(bits);
         Ok(Self { some_months, ..Self::new(year, step, period, len)? })
+    }
+
+    /// `len` years from `year`, each with one value that stands for some months, as a
+    /// [`Seasonal`](crate::Seasonal) source has.
+    ///
+    /// ```
+    /// use isoclime_features::{Months, TimeAxis};
+    ///
+    /// let summers = TimeAxis::of_season(1991, Months::new(6, 8)?, 30)?;
+    /// assert_eq!(summers.to_string(), "1991 to 2020 (Jun to Aug)");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn of_season(year: i32, months: Months, len: usize) -> Result<Self> {
+        Ok(Self { season: Some(months), ..Self::new(year, 1, 1, len)? })
+    }
+
+    /// The months that each value stands for, on an axis [of a season](Self::of_season).
+    pub fn season(&self) -> Option<Months> {
+        self.season
+    }
+
+    /// The calendar years of the first step and the last.
+    pub fn year_range(&self) -> RangeInclusive<i32> {
+        self.year..=self.date(self.len - 1).0
+    }
+
+    /// The days and the months that a step of the year lasts, counted from 0.
+    pub(crate) fn length_of_step(&self, step: usize) -> (f64, f64) {
+        let days_in = |month: usize| {
+            let leap = if month == 2 { DAYS_A_YEAR.fract() } else { 0.0 };
+            (DAYS_THROUGH[month] - DAYS_THROUGH[month - 1]) as f64 + leap
+        };
+        let period = self.period as f64;
+        match (self.season, self.months()) {
+            (Some(season), _) => (season.iter().map(days_in).sum(), season.iter().len() as f64),
+            (None, Some(months)) => (days_in(months[step]), 1.0),
+            _ if [360, 365].contains(&self.period) => (1.0, 12.0 / period),
+            _ => (DAYS_A_YEAR / period, 12.0 / period),
+        }
     }
 
     /// The month of each step of the year, from 1, if the steps are months.
@@ -163,8 +212,6 @@ impl TimeAxis {
 
     /// The steps of a year, counted from 1, that a month from 1 to 12 falls in.
     pub(crate) fn steps_of_month(&self, month: usize) -> Range<usize> {
-        const DAYS_THROUGH: [usize; 13] =
-            [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
         if let Some(bits) = self.some_months {
             let steps_before = |month: usize| months_in(bits).filter(|&own| own < month).count();
             return steps_before(month) + 1..steps_before(month + 1) + 1;
@@ -187,8 +234,36 @@ impl TimeAxis {
     /// ```
     pub fn covers(&self, other: Self) -> bool {
         let end = |axis: &Self| axis.date(axis.len - 1);
-        let has_same_steps = self.period == other.period && self.some_months == other.some_months;
-        has_same_steps && self.date(0) <= other.date(0) && end(self) >= end(&other)
+        self.has_steps_of(other) && self.date(0) <= other.date(0) && end(self) >= end(&other)
+    }
+
+    fn has_steps_of(&self, other: Self) -> bool {
+        self.period == other.period
+            && self.some_months == other.some_months
+            && self.season == other.season
+    }
+
+    /// The part that this axis shares with another of the same steps, if there is any.
+    ///
+    /// ```
+    /// use isoclime_features::TimeAxis;
+    ///
+    /// let shared = TimeAxis::new(1961, 1, 1, 30)?.overlap(TimeAxis::new(1981, 1, 1, 30)?);
+    /// assert_eq!(shared.unwrap().to_string(), "1981 to 1990");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn overlap(&self, other: Self) -> Option<Self> {
+        let (first_year, first_step) = other.date(0);
+        let (last_year, last_step) = other.date(other.len - 1);
+        let span =
+            self.steps_before(first_year, first_step)..self.steps_before(last_year, last_step + 1);
+        (self.has_steps_of(other) && !span.is_empty()).then(|| self.slice(span))
+    }
+
+    /// The positions that lie in some calendar years.
+    #[doc(hidden)]
+    pub fn positions_in(&self, years: &RangeInclusive<i32>) -> Range<usize> {
+        self.steps_before(*years.start(), 1)..self.steps_before(*years.end(), self.period + 1)
     }
 
     /// How many steps lie before a date, which may be outside the axis.
@@ -234,7 +309,8 @@ impl TimeAxis {
 
 impl fmt::Display for TimeAxis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} to {}", self.label(0), self.label(self.len - 1))
+        write!(f, "{} to {}", self.label(0), self.label(self.len - 1))?;
+        self.season.map_or(Ok(()), |months| write!(f, " ({months})"))
     }
 }
 
@@ -248,13 +324,15 @@ struct Stored {
     len: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     months: Option<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    season: Option<Months>,
 }
 
 #[cfg(feature = "serde")]
 impl From<TimeAxis> for Stored {
-    fn from(TimeAxis { year, offset, period, len, some_months }: TimeAxis) -> Self {
+    fn from(TimeAxis { year, offset, period, len, some_months, season }: TimeAxis) -> Self {
         let months = some_months.map(|bits| months_in(bits).collect());
-        Self { year, step: offset + 1, period, len, months }
+        Self { year, step: offset + 1, period, len, months, season }
     }
 }
 
@@ -262,8 +340,13 @@ impl From<TimeAxis> for Stored {
 impl TryFrom<Stored> for TimeAxis {
     type Error = FeatureError;
 
-    fn try_from(Stored { year, step, period, len, months }: Stored) -> Result<Self> {
+    fn try_from(Stored { year, step, period, len, months, season }: Stored) -> Result<Self> {
         let even = Self::new(year, step, period, len)?;
+        if let Some(season) = season {
+            let valid = period == 1 && months.is_none();
+            require_setting(valid, "the period", period as f64, "1 where the steps are seasons")?;
+            return Self::of_season(year, season, len);
+        }
         let Some(months) = months else { return Ok(even) };
         let valid = months.len() == period && months.is_sorted_by(|a, b| a < b);
         require_setting(valid, "the period", period as f64, "the number of months, in order")?;

@@ -1,5 +1,7 @@
 use isoclime_ssa::SsaError;
 
+use crate::seasonal::Months;
+
 /// Any error of a [`SeriesSource`](crate::SeriesSource).
 pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -70,6 +72,18 @@ pub enum FeatureError {
     /// A source measures something other than a table describes.
     #[error("the source measures {found}, but the table describes {expected}")]
     OtherVariable { found: String, expected: String },
+    /// Two units neither convert nor agree.
+    #[error("{variable} is in {found}, which cannot be converted to {expected}")]
+    OtherUnit { variable: String, found: String, expected: String },
+    /// Totals are needed of an amount that may be a mean.
+    #[error(
+        "totals of {variable} are needed, and its values are not known to be such; make them sums, \
+         or give their unit as a rate such as mm/day"
+    )]
+    NoTotal { variable: String },
+    /// A season cannot be taken from a source.
+    #[error("the record, {span}, does not hold the months {months} in steps of a month or a day")]
+    NoSeason { months: Months, span: String },
     /// A source does not cover the period that a table describes.
     #[error("the source spans {found}, but the table of features is of {expected}")]
     OtherPeriod { found: String, expected: String },

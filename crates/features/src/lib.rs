@@ -64,6 +64,7 @@ mod resampling;
 mod sampling_error;
 mod screening;
 mod season;
+mod seasonal;
 mod series_set;
 mod sites;
 mod source;
@@ -73,6 +74,7 @@ mod storage;
 mod study;
 mod table;
 mod trend;
+mod units;
 mod variable;
 
 #[cfg(feature = "ndarray")]
@@ -95,9 +97,11 @@ pub use prototype::prototypes;
 pub use recipe::Recipe;
 pub use reliability::Signal;
 pub use resampling::Resampled;
+pub use seasonal::{Months, SeasonSteps, Seasonal};
 pub use series_set::SeriesSet;
 pub use sites::Sites;
 pub use source::SeriesSource;
 pub use study::{SsaStudy, StudiedSeries};
 pub use table::{Climates, Column, Extraction, Features};
+pub use units::{Converted, Per, Rate};
 pub use variable::Variable;

@@ -1,6 +1,6 @@
 //! Another record that the same climates could have given.
 
-use std::{borrow::Cow, fmt, ops::Range};
+use std::{fmt, ops::Range};
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
@@ -9,8 +9,7 @@ use crate::axis::TimeAxis;
 use crate::error::SourceError;
 use crate::least_squares::Line;
 use crate::normals::anomalies;
-use crate::sites::Sites;
-use crate::source::SeriesSource;
+use crate::source::{SeriesSource, with_the_places_of_its_source};
 use crate::variable::Variable;
 
 /// A source whose weather is drawn again, in blocks of years and with replacement.
@@ -72,32 +71,14 @@ impl<'a> Resampled<'a> {
 }
 
 impl SeriesSource for Resampled<'_> {
+    with_the_places_of_its_source!();
+
     fn axis(&self) -> TimeAxis {
         self.source.axis()
     }
 
-    fn count(&self) -> usize {
-        self.source.count()
-    }
-
-    fn variable_count(&self) -> usize {
-        self.source.variable_count()
-    }
-
     fn variable(&self, index: usize) -> Variable {
         self.source.variable(index)
-    }
-
-    fn id(&self, series: usize) -> Option<Cow<'_, str>> {
-        self.source.id(series)
-    }
-
-    fn name(&self, series: usize) -> Option<&str> {
-        self.source.name(series)
-    }
-
-    fn sites(&self) -> Option<&Sites> {
-        self.source.sites()
     }
 
     fn read(&self, series: Range<usize>, out: &mut [f64]) -> Result<(), SourceError> {

@@ -13,8 +13,8 @@ const MARKS: [f64; 8] = [-99.0, -99.9, -99.99, 99.99, 999.0, 999.9, 9999.0, 9999
 const NEAR_A_MARK: f64 = 0.6;
 const MARKS_OF_AMOUNTS: [f64; 3] = [-9.0, -9.9, -9.99];
 
-/// Makes each wild value of a series a gap, and counts them.
-pub(crate) fn discard_wild(series: &mut [f64], axis: TimeAxis, is_amount: bool) -> usize {
+/// Makes each mark for a missing value a gap, and counts them.
+pub(crate) fn discard_marks(series: &mut [f64], is_amount: bool) -> usize {
     let is_mark = |value: f64| {
         let mut marks = MARKS.iter().chain(MARKS_OF_AMOUNTS.iter().filter(|_| is_amount));
         // Files hold them in single precision too.
@@ -29,6 +29,12 @@ pub(crate) fn discard_wild(series: &mut [f64], axis: TimeAxis, is_amount: bool) 
             .map(|value| *value = f64::NAN)
             .count();
     }
+    count
+}
+
+/// Makes each wild value of a series a gap, and counts them.
+pub(crate) fn discard_wild(series: &mut [f64], axis: TimeAxis, is_amount: bool) -> usize {
+    let mut count = discard_marks(series, is_amount);
     if is_amount {
         return count;
     }

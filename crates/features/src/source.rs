@@ -114,6 +114,32 @@ impl dyn SeriesSource + '_ {
     }
 }
 
+/// The methods of a wrapper that changes the values of its `source`, and keeps its series.
+macro_rules! with_the_places_of_its_source {
+    () => {
+        fn count(&self) -> usize {
+            self.source.count()
+        }
+
+        fn variable_count(&self) -> usize {
+            self.source.variable_count()
+        }
+
+        fn id(&self, series: usize) -> Option<std::borrow::Cow<'_, str>> {
+            self.source.id(series)
+        }
+
+        fn name(&self, series: usize) -> Option<&str> {
+            self.source.name(series)
+        }
+
+        fn sites(&self) -> Option<&$crate::Sites> {
+            self.source.sites()
+        }
+    };
+}
+pub(crate) use with_the_places_of_its_source;
+
 /// The number of values in one series, over all variables.
 pub(crate) fn stride(source: &dyn SeriesSource) -> usize {
     source.axis().len() * source.variable_count()

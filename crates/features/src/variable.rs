@@ -1,5 +1,7 @@
 //! What a series measures.
 
+use crate::units::{DAYS_A_YEAR, Per, Rate, Unit, times_in};
+
 /// A measured quantity.
 ///
 /// ```
@@ -32,14 +34,6 @@ const SPELLINGS: [(&str, &[&str]); 4] = [
     ("°F", &["°f", "ºf", "degf", "degreef", "degreesf", "fahrenheit"]),
     ("K", &["degk", "degreek", "degreesk", "kelvin"]),
     ("", &["1"]),
-];
-
-const DAYS: f64 = 365.25;
-
-/// Rates in millimetres, each after the number of its units of time in a year.
-const RATES: [(f64, &[&str]); 2] = [
-    (DAYS, &["mm/day", "mm/d", "mmday-1", "mmd-1"]),
-    (DAYS * 86_400.0, &["kgm-2s-1", "kg/m2/s", "mm/s", "mms-1"]),
 ];
 
 impl Variable {
@@ -76,14 +70,15 @@ impl Variable {
     /// assert_eq!(rain.with_unit("mm/day").as_amount().yearly(12), Some((365.25, "mm")));
     /// ```
     pub fn yearly(&self, period: usize) -> Option<(f64, &str)> {
-        let unit = self.unit.to_lowercase().replace([' ', '*', '^', '.'], "");
-        let rate = RATES.iter().find(|(_, spellings)| spellings.contains(&unit.as_str()));
-        match rate {
+        match (Unit::of(self), Rate::of(&self.unit)) {
             // Days of mm/day that were summed are plain millimetres.
-            Some((DAYS, _)) if self.total => Some((period as f64, "mm")),
-            Some(_) if self.total => None,
+            (Some(Unit::Water { millimetres, .. }), Some(rate)) if self.total => {
+                (rate.per != Per::Seconds(1)).then_some((period as f64 * millimetres, "mm"))
+            }
             _ if self.total => Some((period as f64, self.symbol())),
-            Some((in_a_year, _)) if self.amount => Some((*in_a_year, "mm")),
+            (Some(Unit::Water { millimetres, per: per @ Some(_) }), _) if self.amount => {
+                Some((millimetres * times_in(per, DAYS_A_YEAR, 12.0), "mm"))
+            }
             _ => None,
         }
     }
@@ -97,6 +92,16 @@ impl Variable {
         let plain = self.unit.to_lowercase().replace([' ', '_'], "");
         let known = SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&plain.as_str()));
         known.map_or(&self.unit, |(symbol, _)| symbol)
+    }
+
+    pub(crate) fn unit_in_words(&self) -> String {
+        match Unit::of(self) {
+            _ if self.symbol().is_empty() => "no stated unit".to_owned(),
+            Some(Unit::Water { per: None, .. }) if !self.total => {
+                format!("{} in no stated time", self.unit)
+            }
+            _ => self.unit.clone(),
+        }
     }
 
     /// The factor and the unit in which a mean is shown: [`yearly`](Self::yearly) if it can be.

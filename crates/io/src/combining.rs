@@ -1,12 +1,12 @@
 //! How the values of a variable become one for each step of the result.
 
-use isoclime::features::Variable;
+use isoclime::features::{Rate, Variable};
 
 use crate::binning::Binning;
 use crate::cadence::Cadence;
 use crate::calendar::{DAY, Moment};
 use crate::error::{Result, ambiguous};
-use crate::rates::Rate;
+use crate::rates::{duration, is_per_step};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Combining {
@@ -33,7 +33,7 @@ impl Combining {
                 "in steps that straddle months".to_owned()
             }
             // A mean over one summer a year has the dates of a mean over the year.
-            Cadence::Months(2..) if rate.as_ref().is_some_and(|own| !own.is_per_step(cadence)) => {
+            Cadence::Months(2..) if rate.as_ref().is_some_and(|own| !is_per_step(own, cadence)) => {
                 format!("in {unit}, and its dates do not show how long each value lasts")
             }
             _ => return Ok(Self { binning, cadence, is_sum, rate }),
@@ -58,8 +58,8 @@ impl Combining {
 
     /// What to multiply the value at a moment by.
     pub(crate) fn factor(&self, moment: Moment) -> f64 {
-        let duration = |rate: &Rate| rate.duration(self.cadence, self.binning.calendar, moment);
-        self.rate.as_ref().map_or(1.0, duration)
+        let of_rate = |rate: &Rate| duration(rate, self.cadence, self.binning.calendar, moment);
+        self.rate.as_ref().map_or(1.0, of_rate)
     }
 
     /// The share of its values that a step needs, and that in words. A year that lacks a season

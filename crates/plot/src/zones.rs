@@ -1,7 +1,7 @@
 //! Figures of the zones' prototypes. `variable` counts from 0; one that is not there gives empty axes.
 
 use isoclime::Zones;
-use isoclime::features::Profile;
+use isoclime::features::{Months, Profile};
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Figure};
@@ -24,13 +24,11 @@ fn profiles(zones: &Zones, variable: usize) -> impl Iterator<Item = (Rgb, &Profi
 }
 
 fn steps(zones: &Zones) -> Axis {
-    const NAMES: [&str; 12] =
-        ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
     let axis = zones.features().axis();
     let Some(months) = axis.months() else {
         return Axis::counting("Step of the year", 1, axis.period(), 8);
     };
-    let tick = |(month, step): (&usize, u8)| (f64::from(step), NAMES[month - 1].into());
+    let tick = |(month, step): (&usize, u8)| (f64::from(step), Months::name(*month).into());
     Axis {
         low: 0.5,
         high: months.len() as f64 + 0.5,

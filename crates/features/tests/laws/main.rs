@@ -8,3 +8,4 @@ mod series;
 mod sites;
 mod sources;
 mod table;
+mod units;

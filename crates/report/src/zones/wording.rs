@@ -1,6 +1,6 @@
 //! The tables and sentences that the text and the page share.
 
-use isoclime::features::Profile;
+use isoclime::features::{Months, Profile};
 use isoclime::prelude::*;
 use isoclime::zones::Agreement;
 
@@ -10,8 +10,6 @@ use crate::table::Table;
 
 /// A weight under this share of the heaviest is not worth a mention.
 const SLIGHT: f64 = 0.05;
-const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 impl ZonesSummary<'_> {
     pub(super) fn title(&self) -> String {
@@ -64,7 +62,7 @@ impl ZonesSummary<'_> {
         if period > 1 {
             let months = self.zones.features().axis().months();
             let name = |step: usize| match &months {
-                Some(months) => MONTHS[months[step - 1] - 1].to_owned(),
+                Some(months) => Months::name(months[step - 1]).to_owned(),
                 None => step.to_string(),
             };
             // The range of an amount is that of the totals of its steps.
