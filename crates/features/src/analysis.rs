@@ -57,6 +57,26 @@ pub(crate) enum Kind {
     RootedAmount,
 }
 
+impl Kind {
+    pub(crate) fn new(is_amount: bool, root_amounts: bool) -> Self {
+        match is_amount {
+            true if root_amounts => Self::RootedAmount,
+            true => Self::Amount,
+            false => Self::Plain,
+        }
+    }
+
+    /// The values as they are described.
+    pub(crate) fn of(self, values: &[f64]) -> Cow<'_, [f64]> {
+        match self {
+            Self::RootedAmount => {
+                values.iter().map(|own| own.abs().sqrt().copysign(*own)).collect()
+            }
+            Self::Plain | Self::Amount => values.into(),
+        }
+    }
+}
+
 /// What a table keeps of one variable of one series.
 #[derive(Clone, Copy)]
 pub(crate) struct Description {
@@ -80,15 +100,15 @@ struct Split {
 }
 
 /// A series is worked on as `value / unit - center`. That brings it near 1, so that any magnitude
-/// works, and under `Standard` takes its level off, so that the level costs no digits.
+/// works, and except under `Paper` takes its level off, so that the level costs no digits.
 #[derive(Clone, Copy)]
-struct Scale {
-    unit: f64,
-    center: f64,
+pub(crate) struct Scale {
+    pub(crate) unit: f64,
+    pub(crate) center: f64,
 }
 
 impl Scale {
-    fn apply(recipe: Recipe, values: &[f64]) -> (Self, Vec<f64>) {
+    pub(crate) fn apply(recipe: Recipe, values: &[f64]) -> (Self, Vec<f64>) {
         const EXPONENT: u64 = 0x7ff << 52;
         let present: Vec<f64> =
             values.iter().map(|&value| if value.is_nan() { 0.0 } else { value }).collect();
@@ -98,8 +118,8 @@ impl Scale {
         let mut series: Vec<f64> = values.iter().map(|value| value * per_unit).collect();
         let center = match (recipe, mean(&series)) {
             (Recipe::Paper, _) => 0.0,
-            (Recipe::Standard, mean) if mean.is_nan() || is_constant(&series) => series[0],
-            (Recipe::Standard, mean) => mean,
+            (_, mean) if mean.is_nan() || is_constant(&series) => series[0],
+            (_, mean) => mean,
         };
         for value in &mut series {
             *value -= center;
@@ -182,11 +202,7 @@ impl Analyzer {
         if self.stages.len != span.len() {
             self.stages = Stages::new(self.recipe, span.len(), period)?;
         }
-        let mut values = Cow::from(&values[span.clone()]);
-        if kind == Kind::RootedAmount {
-            values = values.iter().map(|value| value.abs().sqrt().copysign(*value)).collect();
-        }
-        let (scale, mut series) = Scale::apply(self.recipe, &values);
+        let (scale, mut series) = Scale::apply(self.recipe, &kind.of(&values[span.clone()]));
         let filled = gaps::count_missing(&series);
         let lowest = || series.iter().copied().fold(-scale.center, f64::min);
         let floor = if kind == Kind::Plain || filled == 0 { f64::MIN } else { lowest() };

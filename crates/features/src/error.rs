@@ -42,7 +42,7 @@ pub enum FeatureError {
     #[error("{name} is {value}, but must be {expected}")]
     Setting { name: &'static str, value: f64, expected: &'static str },
     /// A name does not parse.
-    #[error("unknown recipe {name:?}; choose from standard, paper")]
+    #[error("unknown recipe {name:?}; choose from standard, paper, normals")]
     UnknownRecipe { name: String },
     /// The job needs coordinates that are not there.
     #[error("series {series} has no coordinates, which are needed to {purpose}")]

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use crate::analysis::{Analyzer, Description, Kind};
+use crate::climatology::Climatology;
 use crate::error::{FeatureError, Result};
 use crate::exclusion::{Excluded, Exclusion, is_constant};
 use crate::extractor::Extractor;
@@ -12,6 +13,12 @@ use crate::recipe::Recipe;
 use crate::screening::discard_wild;
 use crate::source::{SeriesSource, for_each_block, stride};
 use crate::table::{Extraction, Features};
+
+#[derive(Clone)]
+enum Describer<'a> {
+    BySsa(Box<Analyzer>),
+    ByNormals(&'a Climatology),
+}
 
 enum Outcome {
     /// A description of each variable.
@@ -67,16 +74,21 @@ impl Extractor {
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Features> {
         let excerpt = self.unscreened(source)?;
-        let analyzer = self.analyzer(excerpt.axis())?;
         let extraction = self.extraction();
+        let climatology = Climatology::new(excerpt.axis().period());
+        let describer = match extraction.recipe {
+            Recipe::Normals => Describer::ByNormals(&climatology),
+            _ => Describer::BySsa(Box::new(self.analyzer(excerpt.axis())?)),
+        };
         let is_cut = excerpt.axis() != source.axis();
         let mut table = Features::awaiting(&excerpt, self.variables_of(source), extraction)?;
         for_each_block(&excerpt, |block, values| {
-            let treat =
-                |analyzer: &mut Analyzer, values| treat(analyzer, &table, &extraction, values);
+            let treat = |describer: &mut Describer<'_>, values| {
+                treat(describer, &table, &extraction, values)
+            };
             let series = values.par_chunks(stride(&excerpt)).with_min_len(4);
             let outcomes: Vec<Result<Outcome>> =
-                series.map_init(|| analyzer.clone(), treat).collect();
+                series.map_init(|| describer.clone(), treat).collect();
             for (series, outcome) in block.clone().zip(outcomes) {
                 match outcome? {
                     Outcome::Usable(descriptions) => table.push(series, &descriptions),
@@ -100,7 +112,7 @@ impl Extractor {
 
 /// `values` hold each variable of one series in turn.
 fn treat(
-    analyzer: &mut Analyzer,
+    describer: &mut Describer<'_>,
     table: &Features,
     extraction: &Extraction,
     values: &[f64],
@@ -120,12 +132,11 @@ fn treat(
         if let Some(reason) = too_few.or(constant) {
             return Ok(Outcome::Excluded { variable, reason });
         }
-        let kind = match is_amount {
-            true if extraction.root_amounts => Kind::RootedAmount,
-            true => Kind::Amount,
-            false => Kind::Plain,
+        let kind = Kind::new(is_amount, extraction.root_amounts);
+        let mut description = match describer {
+            Describer::BySsa(analyzer) => analyzer.analyze(&series, kind)?.description,
+            Describer::ByNormals(climatology) => climatology.describe(axis, &series, kind),
         };
-        let mut description = analyzer.analyze(&series, kind)?.description;
         description.details.wild = wild;
         descriptions.push(description);
     }

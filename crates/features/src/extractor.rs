@@ -321,7 +321,8 @@ impl Extractor {
         require_no_infinity(series, axis, 0, axis.len())?;
         let kind = if self.non_negative.contains(&variable) { Kind::Amount } else { Kind::Plain };
         let analysis = self.analyzer(axis)?.analyze(series, kind)?;
-        Ok(Profile::new(self.recipe, axis, series, &analysis))
+        let recipe = if self.recipe == Recipe::Paper { Recipe::Paper } else { Recipe::Standard };
+        Ok(Profile::new(recipe, axis, series, &analysis))
     }
 
     pub(crate) fn analyzer(&self, axis: TimeAxis) -> Result<Analyzer> {

@@ -18,7 +18,7 @@ use crate::recipe::Recipe;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Feature {
-    /// The trend line at t = 0.
+    /// The trend line at t = 0; in [`Recipe::Normals`], the mean.
     Mu,
     /// Its rise in one step.
     Beta,
@@ -54,11 +54,13 @@ impl Feature {
         Self::C4,
     ];
 
-    /// Those that a series with `period` steps to a year has, in the order of their columns. The
-    /// paper's come first in every recipe.
+    /// Those that a series with `period` steps to a year has, in the order of their columns.
     pub(crate) fn of(recipe: Recipe, period: usize) -> impl Iterator<Item = Self> + Clone {
-        let in_recipe =
-            move |own: &Self| recipe != Recipe::Paper || !matches!(own, Self::C3 | Self::C4);
+        let in_recipe = move |own: &Self| match recipe {
+            Recipe::Standard => true,
+            Recipe::Paper => !matches!(own, Self::C3 | Self::C4),
+            Recipe::Normals => own.aspect().is_normal(),
+        };
         Self::ALL.into_iter().filter(in_recipe).filter(move |own| period >= own.least_period())
     }
 

@@ -41,6 +41,7 @@
 mod analysis;
 mod autoregression;
 mod axis;
+mod climatology;
 mod details;
 mod error;
 mod excerpt;
@@ -76,6 +77,7 @@ mod table;
 mod trend;
 mod units;
 mod variable;
+mod yearly;
 
 #[cfg(feature = "ndarray")]
 pub use isoclime_ssa::ndarray;
@@ -105,3 +107,4 @@ pub use study::{SsaStudy, StudiedSeries};
 pub use table::{Climates, Column, Extraction, Features};
 pub use units::{Converted, Per, Rate};
 pub use variable::Variable;
+pub use yearly::Yearly;

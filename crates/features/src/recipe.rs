@@ -1,4 +1,4 @@
-//! The two ways to split a series.
+//! The ways to describe a series.
 
 use std::{fmt, str::FromStr};
 
@@ -6,7 +6,7 @@ use crate::error::{FeatureError, Result};
 
 /// How a series is split into trend, season and residual.
 ///
-/// Both take the trend with a window of one year, and the season with a window of the most whole
+/// `Standard` and `Paper` take the trend with a window of one year, and the season with a window of the most whole
 /// years in half the record. Annual data has a straight line for its trend, and no season.
 ///
 /// ```
@@ -32,13 +32,17 @@ pub enum Recipe {
     /// of the rest. This fails where the mean is near zero or the half-year wave is weak, which
     /// [`Details::assumptions_hold`](crate::Details::assumptions_hold) reports.
     Paper,
+    /// The state of the climate alone, without trend and persistence: `mu` is the mean of the
+    /// normals, and `c1` to `c4` are their two waves. It needs no SSA and fills no gap. Amounts,
+    /// wild values and [profiles](crate::Extractor::profile) are as in `Standard`.
+    Normals,
 }
 
 impl FromStr for Recipe {
     type Err = FeatureError;
 
     fn from_str(text: &str) -> Result<Self> {
-        let known = [Self::Standard, Self::Paper]
+        let known = [Self::Standard, Self::Paper, Self::Normals]
             .into_iter()
             .find(|recipe| recipe.to_string().eq_ignore_ascii_case(text));
         known.ok_or_else(|| FeatureError::UnknownRecipe { name: text.to_owned() })
@@ -50,6 +54,7 @@ impl fmt::Display for Recipe {
         f.pad(match self {
             Self::Standard => "standard",
             Self::Paper => "paper",
+            Self::Normals => "normals",
         })
     }
 }

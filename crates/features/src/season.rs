@@ -57,11 +57,11 @@ impl SeasonStage {
                     eigentriples.extend(pair);
                     Route::Eigentriples
                 }
-                (None, Recipe::Standard) => {
+                (None, Recipe::Paper) => Route::Missed,
+                (None, _) => {
                     waves.extend(harmonics.columns(harmonic, first, rest.len()));
                     Route::LeastSquares
                 }
-                (None, Recipe::Paper) => Route::Missed,
             };
         }
         let mut values = match &ssa {

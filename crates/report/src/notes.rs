@@ -1,6 +1,6 @@
 //! What was chosen, filled and left out on the way to the features.
 
-use isoclime::features::{Details, Exclusion, Features, Route, SeriesSource, TimeAxis};
+use isoclime::features::{Details, Exclusion, Features, Recipe, Route, SeriesSource, TimeAxis};
 
 use crate::front_end::{FrontEnd, Setting};
 
@@ -86,18 +86,20 @@ fn counts(
     };
     let last = features.axis().len() - 1;
     let with_gaps = rows_where(&|own| own.filled > 0);
+    let by_ssa = features.recipe() != Recipe::Normals;
+    let treated = if by_ssa { "filled" } else { "left out of the normals" };
     let standard = front_end.spell(Setting::StandardRecipe);
     vec![
         (features.empty_count(), "series have no values at all, and were skipped".into()),
         (features.excluded().len(), format!("series were left out: {}", left_out(features, source, front_end))),
         (wild_values(features), format!("values lie far outside their series, and were taken for missing: {}", with_wild_values(features, source))),
-        (filled_values(features), format!("missing values were filled, in {with_gaps} series")),
+        (filled_values(features), format!("missing values were {treated}, in {with_gaps} series")),
         (
             rows_where(&|own| own.first > 0 || own.last < last),
             "series start late or end early, and were analysed over their own span".into(),
         ),
         (
-            rows_where(&|own| own.routes[0] == Route::LeastSquares),
+            rows_where(&|own| by_ssa && own.routes[0] == Route::LeastSquares),
             "series have an annual wave too weak or short for SSA, which was fitted by least squares".into(),
         ),
         (

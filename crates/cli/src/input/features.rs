@@ -22,8 +22,8 @@ fn date(text: &str) -> Result<Date, &'static str> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Features")]
 pub struct FeatureArgs {
-    /// `standard` does not depend on the unit; `paper` is the paper to the letter
-    #[arg(long, default_value = "standard", value_parser = one_of(&[("standard", Recipe::Standard), ("paper", Recipe::Paper)]))]
+    /// `standard` does not depend on the unit; `paper` is the paper to the letter; `normals` has only level and season
+    #[arg(long, default_value = "standard", value_parser = one_of(&[("standard", Recipe::Standard), ("paper", Recipe::Paper), ("normals", Recipe::Normals)]))]
     recipe: Recipe,
     /// The start of the analysis period [default: chosen from the data]
     #[arg(long, value_name = "YYYY-MM", value_parser = date)]

@@ -285,6 +285,9 @@ impl Features {
                 continue;
             };
             let beta = mu + 1;
+            if self.columns.get(beta).and_then(Column::feature) != Some(Feature::Beta) {
+                continue;
+            }
             let slopes = (0..fitted.len()).map(|row| fitted.row(row)[beta]);
             let slope = slopes.sum::<f64>() / fitted.len() as f64;
             for (row, cells) in values.chunks_mut(self.width()).enumerate() {
