@@ -26,7 +26,7 @@ impl PartialEq for Grid {
 
 /// The spacing before and after one of `len` positions; at an end, the other side's. Where one side
 /// is about twice the other or more, it spans a seam or absent cells, and the other stands for both.
-fn spacings(i: usize, len: usize, step: impl Fn(usize) -> f64) -> [f64; 2] {
+pub(super) fn spacings(i: usize, len: usize, step: impl Fn(usize) -> f64) -> [f64; 2] {
     if len < 2 {
         return [1.0; 2];
     }
@@ -37,7 +37,7 @@ fn spacings(i: usize, len: usize, step: impl Fn(usize) -> f64) -> [f64; 2] {
 }
 
 impl Grid {
-    fn at(&self, row: usize, column: usize) -> [f64; 2] {
+    pub(super) fn at(&self, row: usize, column: usize) -> [f64; 2] {
         self.coordinates[row * self.shape[1] + column]
     }
 

@@ -1,8 +1,10 @@
 //! Where series lie, and how much ground each stands for.
 
+mod corners;
 mod grid;
 mod neighbors;
-mod sphere;
+#[doc(hidden)]
+pub mod sphere;
 #[cfg(feature = "serde")]
 mod storage;
 

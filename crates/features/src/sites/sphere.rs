@@ -3,13 +3,25 @@
 use nalgebra::{Rotation3, Vector3};
 
 /// The point of the unit sphere at a place.
-pub(super) fn on_sphere([lon, lat]: [f64; 2]) -> Vector3<f64> {
+pub fn on_sphere([lon, lat]: [f64; 2]) -> Vector3<f64> {
     let (lon, lat) = (lon.to_radians(), lat.to_radians());
     Vector3::new(lat.cos() * lon.cos(), lat.cos() * lon.sin(), lat.sin())
 }
 
+/// The place in the direction of a point.
+pub fn off_sphere(point: Vector3<f64>) -> [f64; 2] {
+    [point.y.atan2(point.x), point.z.atan2(point.x.hypot(point.y))].map(f64::to_degrees)
+}
+
+/// The great-circle distance between two places.
+pub fn kilometres(from: [f64; 2], to: [f64; 2]) -> f64 {
+    const RADIUS: f64 = 6371.0088;
+    let [from, to] = [from, to].map(on_sphere);
+    RADIUS * from.cross(&to).norm().atan2(from.dot(&to))
+}
+
 /// The shorter way from one longitude to another, in degrees east.
-pub(super) fn eastward(from: f64, to: f64) -> f64 {
+pub fn eastward(from: f64, to: f64) -> f64 {
     (to - from + 180.0).rem_euclid(360.0) - 180.0
 }
 

@@ -106,3 +106,19 @@ fn a_seam_or_absent_rows_widen_no_cell() {
     let expected: Vec<f64> = [0, 1, 7, 8].iter().flat_map(|row| [whole[2 * row]; 4]).collect();
     assert_relative(&torn.areas().unwrap(), &expected, 1e-12);
 }
+
+#[test]
+fn neighbouring_cells_share_their_corners_on_a_bent_grid_as_on_a_straight_one() {
+    let longitudes = [178.0, 179.0, -180.0, -179.0];
+    let straight = Sites::grid(&[10.0, 11.0, 12.0], &longitudes).unwrap();
+    let bent = Sites::curvilinear(3, 4, straight.coordinates().to_vec()).unwrap();
+    let wrapped = |[lon, lat]: [f64; 2]| [lon.rem_euclid(360.0), lat];
+    for cell in 0..12 {
+        let [expected, found] = [&straight, &bent].map(|sites| sites.corners(cell).unwrap());
+        isoclime_test_support::assert_near(found.as_flattened(), expected.as_flattened(), 0.01);
+        if let Some(below) = bent.corners(cell + 4) {
+            assert_eq!([found[3], found[2]].map(wrapped), [below[0], below[1]].map(wrapped));
+        }
+    }
+    assert_eq!(Sites::stations(vec![[0.0, 0.0]]).unwrap().corners(0), None);
+}
