@@ -6,7 +6,7 @@ use isoclime::ZoneModel;
 
 use crate::error::{Result, content, system};
 
-/// A model takes a few kilobytes, and one of a thousand zones under a megabyte.
+/// A model takes a few kilobytes, or up to 32 MiB if it holds its members.
 const MOST_BYTES: u64 = 64 << 20;
 
 /// A model as the text of `model.json`. Its numbers read back to the same bits.
@@ -21,7 +21,7 @@ const MOST_BYTES: u64 = 64 << 20;
 /// # let grid = SeriesSet::monthly(2001, 1, &values, 4)?.with_sites(sites.clone())?;
 /// // `grid` has four cells from 2001 to 2010, and one gap.
 /// let zones = Zoning::new().k(2).fit(&grid)?;
-/// assert!(isoclime_io::model_json(zones.model()).starts_with("{\n  \"format\": 2,"));
+/// assert!(isoclime_io::model_json(zones.model()).starts_with("{\n  \"format\": 3,"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn model_json(model: &ZoneModel) -> String {

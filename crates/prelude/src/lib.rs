@@ -32,7 +32,7 @@
 //! | [`features`] | series with their ids, sites and units; the table of features; trend intervals |
 //! | [`cluster`] | k-means, k-medoids, linkages, maps and mixtures, under any metric |
 //! | [`validity`] | indices, choosing k, comparing methods |
-//! | [`zones`] | from features to zones, step by step; a model to store and apply; trust |
+//! | [`zones`] | from features to zones, step by step; a model to store and apply; trust; shifts through time |
 //!
 //! None reads a file or prints. `isoclime-io` reads NetCDF and tables, `isoclime-plot` draws, and
 //! `isoclime-report` writes pages. The cargo feature `serde` stores settings and results, and
@@ -45,7 +45,7 @@ pub use isoclime_validity as validity;
 pub use isoclime_zones as zones;
 
 pub use isoclime_zones::{
-    FeatureWeights, Stage, Zone, ZoneFit, ZoneModel, Zones, Zoning, ZoningError,
+    FeatureWeights, Shifting, Shifts, Stage, Zone, ZoneFit, ZoneModel, Zones, Zoning, ZoningError,
     group_by_w_correlation,
 };
 
@@ -66,5 +66,7 @@ pub mod prelude {
         Comparison, Contingency, Gap, GapChoice, GapRule, Hopkins, Index, KSelection, Scorer,
         adjusted_rand_index, calinski_harabasz, connectivity, davies_bouldin, dunn, silhouette,
     };
-    pub use isoclime_zones::{FeatureWeights, Zone, ZoneFit, ZoneModel, Zones, Zoning};
+    pub use isoclime_zones::{
+        FeatureWeights, Shifting, Shifts, Zone, ZoneFit, ZoneModel, Zones, Zoning,
+    };
 }

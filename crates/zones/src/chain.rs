@@ -138,7 +138,7 @@ impl Zoning {
         self.fit_table(features.clone(), &progress)
     }
 
-    fn fit_table(&self, features: Features, progress: Progress<'_>) -> Result<ZoneFit> {
+    pub(crate) fn fit_table(&self, features: Features, progress: Progress<'_>) -> Result<ZoneFit> {
         let features =
             if features.recipe() == Recipe::Paper { features } else { features.without_strays() };
         self.require_suitable(&features)?;

@@ -30,6 +30,21 @@ impl Coordinate {
         self.weight > 0.0
     }
 
+    /// Whether it is a level or a season.
+    pub(crate) fn is_normal(&self) -> bool {
+        self.column.feature().is_some_and(|feature| feature.aspect().is_normal())
+    }
+
+    /// Whether it is anything but a trend or a persistence.
+    pub(crate) fn is_of_state(&self) -> bool {
+        self.is_normal() || self.column.feature().is_none()
+    }
+
+    /// How far a change of the value moves the coordinate.
+    pub(crate) fn of_change(&self, change: f64) -> f64 {
+        change / self.deviation * self.weight
+    }
+
     pub(crate) fn of(&self, value: f64) -> f64 {
         // Halves cannot overflow.
         2.0 * ((0.5 * value - 0.5 * self.mean) / self.deviation) * self.weight

@@ -1,5 +1,5 @@
 use isoclime_cluster::ClusterError;
-use isoclime_features::{Exclusion, FeatureError, Recipe};
+use isoclime_features::{Exclusion, FeatureError, Recipe, Variable};
 use isoclime_validity::ValidityError;
 
 /// Why series could not be zoned.
@@ -63,11 +63,31 @@ pub enum ZoningError {
     /// New series are not of the kind that was zoned.
     #[error("the zones were fitted to series with {expected} {what}, and these have {found}")]
     Incompatible { what: &'static str, found: usize, expected: usize },
+    /// New series measure something else.
+    #[error("the zones were fitted to {expected}, and these series measure {found}")]
+    OtherVariables { found: String, expected: String },
+    /// A unit is known on one side only, and cannot be taken for the same.
+    #[error(
+        "{variable} cannot be taken to be in the unit of the zones; state its unit {}",
+        if *.in_model { "for the series that are zoned" } else { "for the new series" }
+    )]
+    UnstatedUnit { variable: String, in_model: bool },
+    /// The model does not hold enough to give even the fitted series their zones.
+    #[error(
+        "these zones cannot be applied, since {misplaced} of their own series would land in another. \
+         Equal series lie in different zones, or the model is too large (over {} numbers) or too \
+         old to hold them all; fit again by k-means, without contiguity",
+        crate::model::MOST_VALUES
+    )]
+    NotByClimate { misplaced: usize },
     /// New series hold another part of the year.
     #[error("the zones were fitted to {expected}, and these series hold {found}")]
     OtherSeason { found: String, expected: String },
-    /// New series are in another unit.
-    #[error("{variable} is in {found}, and the zones were fitted in {expected}; convert it first")]
+    /// A table of features is in another unit.
+    #[error(
+        "{variable} is in {found}, and the zones were fitted in {expected}; extract the features \
+         from a `Converted` source"
+    )]
     OtherUnit { variable: String, found: String, expected: String },
     /// Some of the new variables have the model's names, but in other places.
     #[error(
@@ -85,6 +105,33 @@ pub enum ZoningError {
          `ZoneModel::extractor`, add it with `Features::with_column`, and call `assign_features`"
     )]
     MissingColumn { name: String },
+    /// No series can be used in a period.
+    #[error("no series is usable over {span}{}", advice(.example))]
+    NoSeries { span: String, example: Option<Exclusion> },
+    /// There is nothing to compare the base period with.
+    #[error("shifts need a later period or a window")]
+    NoPeriod,
+    /// A period is empty, or much of it lies outside the record.
+    #[error("the record spans {record}, and so holds under 80% of {first} to {last}")]
+    OutsideRecord { first: i32, last: i32, record: String },
+    /// The window is too short, or does not fit.
+    #[error(
+        "the window has {window} years, but must have from 4 to the {longest} that the record has \
+         from the start of the base period"
+    )]
+    Window { window: u16, longest: i32 },
+    /// The zones of a model are not about the state of the climate.
+    #[error(
+        "these zones cannot be followed through time, since they are of the paper's recipe or rest \
+         mostly on trend and persistence; fit them with the recipe normals"
+    )]
+    NotByState,
+    /// A model run has none of the observed places.
+    #[error("none of its series lies at the place of an observed one, or has the id of one")]
+    Elsewhere,
+    /// One of the model runs, counted from 0, cannot be used.
+    #[error("run {run}, counted from 0: {error}")]
+    Run { run: usize, error: Box<ZoningError> },
     /// A stored model is of a format that this version does not know.
     #[error(
         "the model has format {format}, and this version of isoclime reads formats 1 to {}; a higher \
@@ -104,6 +151,24 @@ pub enum ZoningError {
     /// Scoring failed.
     #[error(transparent)]
     Validity(ValidityError),
+}
+
+impl ZoningError {
+    /// Names the run that it came from, if the sources are runs.
+    pub(crate) fn in_run(self, run: usize, are_runs: bool) -> Self {
+        match self {
+            Self::Cancelled => self,
+            _ if are_runs => Self::Run { run, error: Box::new(self) },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn other_variables(found: &[Variable], expected: &[Variable]) -> Self {
+        let [found, expected] = [found, expected].map(|variables| {
+            variables.iter().map(|own| own.name.as_str()).collect::<Vec<_>>().join(" and ")
+        });
+        Self::OtherVariables { found, expected }
+    }
 }
 
 fn advice(example: &Option<Exclusion>) -> String {

@@ -6,7 +6,8 @@
 //!                       ZoneModel -> Assignment
 //! ```
 //!
-//! Every arrow is a call, and [`Zoning::fit`] takes the upper three at once.
+//! Every arrow is a call, and [`Zoning::fit`] takes the upper three at once. A [`Shifting`] follows
+//! zones through time.
 //!
 //! ```
 //! use isoclime_features::{Extractor, SeriesSet};
@@ -43,10 +44,12 @@ mod error;
 mod fit;
 mod grouping;
 mod model;
+mod nearby;
 mod number;
 mod placing;
 mod progress;
 mod separation;
+mod shifts;
 mod starts;
 #[cfg(feature = "serde")]
 mod storage;
@@ -63,9 +66,11 @@ pub use {
 pub use error::ZoningError;
 pub use fit::ZoneFit;
 pub use grouping::group_by_w_correlation;
-pub use model::{Assignment, Center, ZoneModel};
+pub use model::{Assignment, Center, Match, ZoneModel};
+pub use nearby::series_near;
 pub use placing::Placed;
 pub use progress::Stage;
+pub use shifts::{Area, Move, Shift, Shifting, Shifts, Transition, Window, ZoneShift};
 pub use trust::Agreement;
 pub use weights::FeatureWeights;
 pub use zone::Zone;

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use isoclime_features::{Excerpt, Exclusion, Extractor, Recipe, SeriesSource};
+use isoclime_features::{Excerpt, Exclusion, Extractor, SeriesSource};
 
 use crate::embedding::Coordinate;
 use crate::error::Result;
 use crate::fit::ZoneFit;
 use crate::model::Center;
 
-/// Level and season place a series only if they make this share of the differences between zones.
-const DECISIVE: f64 = 0.5;
 /// A series further outside a zone than this many spreads of all series would have been a stray.
 const REACH: f64 = 4.0;
 
@@ -38,10 +36,6 @@ struct Axis<'a> {
 struct Measured {
     series: usize,
     distances: Vec<f64>,
-}
-
-fn is_normal(coordinate: &Coordinate) -> bool {
-    coordinate.column.feature().is_some_and(|feature| feature.aspect().is_normal())
 }
 
 impl ZoneFit {
@@ -74,10 +68,7 @@ impl ZoneFit {
     pub fn place(&self, source: &dyn SeriesSource) -> Result<Vec<Placed>> {
         self.features.require_source(source)?;
         let Some(extraction) = self.features.extraction() else { return Ok(Vec::new()) };
-        let shares = self.model.coordinates().iter().zip(self.feature_shares());
-        let by_normals: f64 =
-            shares.filter(|(own, _)| is_normal(own)).map(|(_, share)| share).sum();
-        if extraction.recipe == Recipe::Paper || (self.k() > 1 && by_normals < DECISIVE) {
+        if !self.model.is_decided_by_state(false) {
             return Ok(Vec::new());
         }
         let excluded = self.features.excluded().iter();
@@ -130,7 +121,7 @@ impl ZoneFit {
         let used = self.model.coordinates().iter().enumerate().filter(|(_, own)| own.is_used());
         let mut axes = Vec::new();
         for (axis, (column, coordinate)) in used.enumerate() {
-            if is_normal(coordinate) {
+            if coordinate.is_normal() {
                 axes.push(Axis { axis, column, coordinate });
             }
         }

@@ -24,6 +24,10 @@ pub enum Stage {
     Halves,
     /// Zoning resampled records.
     Stability,
+    /// In [shifts](crate::Shifting), describing the series in a later period.
+    Periods,
+    /// In shifts, sliding the window.
+    Windows,
 }
 
 impl Stage {
@@ -36,6 +40,8 @@ impl Stage {
             Self::Prototypes => "Prototypes",
             Self::Halves => "Zoning both halves",
             Self::Stability => "Resampling",
+            Self::Periods => "Later periods",
+            Self::Windows => "Sliding the window",
         }
     }
 }

@@ -230,8 +230,8 @@ impl Zones {
         })
     }
 
-    /// The nearest zone of each of some new series, or `None` if it cannot be used: the short form
-    /// of [`ZoneModel::assign`] over its default period.
+    /// The zone of each of some new series, or `None` if it has no analogue or cannot be used: the
+    /// short form of [`ZoneModel::assign`] over its default period.
     ///
     /// ```
     /// # use isoclime_features::{Extractor, SeriesSet};
@@ -252,7 +252,7 @@ impl Zones {
     /// # Errors
     /// As [`ZoneModel::assign`].
     pub fn predict(&self, source: &dyn SeriesSource) -> Result<Vec<Option<usize>>> {
-        Ok(self.model().assign(source, ..)?.nearest_by_series())
+        Ok(self.model().assign(source, ..)?.zones_by_series())
     }
 }
 

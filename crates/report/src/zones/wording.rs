@@ -1,5 +1,6 @@
 //! The tables and sentences that the text and the page share.
 
+use isoclime::features::sphere::eastward;
 use isoclime::features::{Months, Profile};
 use isoclime::prelude::*;
 use isoclime::zones::Agreement;
@@ -90,7 +91,7 @@ impl ZonesSummary<'_> {
         if longitude.is_nan() || latitude.is_nan() {
             return name;
         }
-        let longitude = (longitude + 180.0).rem_euclid(360.0) - 180.0;
+        let longitude = eastward(0.0, longitude);
         let north = if latitude < 0.0 { 'S' } else { 'N' };
         let east = if longitude < 0.0 { 'W' } else { 'E' };
         format!("{name} ({:.1}°{north} {:.1}°{east})", latitude.abs(), longitude.abs())

@@ -1,7 +1,10 @@
 //! What remains of a zoning when the series are gone.
 
 mod assignment;
+mod extent;
 mod matching;
+mod members;
+mod state;
 #[cfg(feature = "serde")]
 mod storage;
 
@@ -9,14 +12,19 @@ use isoclime_cluster::Points;
 use isoclime_features::{Column, Extraction, Extractor, Features, Signal, TimeAxis, Variable};
 use rayon::prelude::*;
 
-pub use assignment::Assignment;
+pub use assignment::{Assignment, Match};
+use extent::{Extent, Reach};
+pub(crate) use matching::Matched;
+pub(crate) use members::MOST_VALUES;
+use members::Members;
 
 use crate::embedding::Coordinate;
 use crate::error::{Result, ZoningError};
 use crate::zoning::Zoning;
 
 /// All that is needed to give series their zones: how features are extracted and scaled, and where
-/// each zone lies among them. Its size does not depend on the number of series.
+/// each zone lies among them. Its size does not depend on the number of series, unless some are
+/// [misplaced](Self::misplaced).
 ///
 /// With the cargo feature `serde` it is stored with a field `format`, and what was stored opens in
 /// every later version.
@@ -33,7 +41,7 @@ use crate::zoning::Zoning;
 /// # let stations = SeriesSet::monthly(2001, 1, &values, 6)?;
 /// // Six `stations`, 2001 to 2020. The odd ones are 8 degrees warmer and gain 0.6 a decade.
 /// let text = serde_json::to_string(Zoning::new().k(2).fit(&stations)?.model())?;
-/// assert!(text.starts_with(r#"{"format":2,"#));
+/// assert!(text.starts_with(r#"{"format":3,"#));
 ///
 /// let model: isoclime_zones::ZoneModel = serde_json::from_str(&text)?;
 /// assert_eq!(model.assign(&stations, ..)?.nearest(), [0, 1, 0, 1, 0, 1]);
@@ -61,7 +69,11 @@ struct Parts {
     contiguous: bool,
     coordinates: Vec<Coordinate>,
     zones: Vec<Center>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    extents: Vec<Extent>,
     misplaced: usize,
+    #[cfg_attr(feature = "serde", serde(default))]
+    members: Option<Members>,
 }
 
 /// Where a zone lies among the points that were clustered.
@@ -104,7 +116,7 @@ impl Center {
 
 impl ZoneModel {
     /// The newest format that this version reads, and the one that it writes.
-    pub const FORMAT: u32 = 2;
+    pub const FORMAT: u32 = 3;
 
     /// Checks that this version reads a stored format.
     #[doc(hidden)]
@@ -123,6 +135,7 @@ impl ZoneModel {
         points: &Points<'_>,
         labels: &[usize],
     ) -> Result<Self> {
+        let (zones, extents) = describe_zones(points, labels, features, &coordinates)?;
         let mut model = Self::of(Parts {
             #[cfg(feature = "serde")]
             format: storage::Format,
@@ -132,12 +145,17 @@ impl ZoneModel {
             method: zoning.method_name(features.recipe()).to_owned(),
             contiguous: zoning.contiguous,
             coordinates,
-            zones: centers(points, labels)?,
+            zones,
+            extents,
             misplaced: 0,
+            members: None,
         });
-        let (nearest, _) = model.nearest(points);
+        let nearest = model.nearest_centers(points);
         model.parts.misplaced =
             nearest.iter().zip(labels).filter(|(found, own)| found != own).count();
+        if model.misplaced() > 0 {
+            model.parts.members = Members::of(points, labels)?;
+        }
         Ok(model)
     }
 
@@ -192,8 +210,12 @@ impl ZoneModel {
         self.parts.contiguous
     }
 
-    /// How many of the fitted series lie nearer another zone's centre than their own, so that
-    /// [`assign`](Self::assign) would not give them their zones back. k-means and hkmeans leave none.
+    /// How many of the fitted series lie nearer another zone's centre than their own. k-means and
+    /// hkmeans leave none.
+    ///
+    /// If there are any, the model holds the points of all fitted series, and
+    /// [assigns](Self::assign) by the nearest of those. It refuses to assign if they make over a
+    /// million numbers, or if equal series lie in different zones.
     pub fn misplaced(&self) -> usize {
         self.parts.misplaced
     }
@@ -217,6 +239,16 @@ impl ZoneModel {
     /// ```
     pub fn extractor(&self) -> Extractor {
         Extractor::repeating(self.parts.extraction, self.variables(), self.period())
+    }
+
+    /// The same model for series that cover only this share of the period that they are judged
+    /// over.
+    #[must_use]
+    pub fn min_coverage(mut self, min_coverage: f64) -> Self {
+        if let Some(extraction) = &mut self.parts.extraction {
+            extraction.min_coverage = min_coverage;
+        }
+        self
     }
 
     pub(crate) fn coordinates(&self) -> &[Coordinate] {
@@ -243,29 +275,59 @@ impl ZoneModel {
         sums.iter().map(|sum| sum / total).collect()
     }
 
-    /// Each point's nearest zone, the first of equals, and the distance to its centre.
-    fn nearest(&self, points: &Points<'_>) -> (Vec<usize>, Vec<f64>) {
+    /// The zone whose centre is nearest to each point, the first of equals.
+    fn nearest_centers(&self, points: &Points<'_>) -> Vec<usize> {
         let of_point = |point: &[f64]| {
-            let distances = self.centers().iter().map(|center| center.distance(point));
-            distances.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b)).expect("there is a zone")
+            let distances = self.centers().iter().map(|center| center.distance(point)).enumerate();
+            distances.min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(zone, _)| zone)
         };
-        points.values().par_chunks(points.dimension()).with_min_len(1024).map(of_point).unzip()
+        points.values().par_chunks(points.dimension()).with_min_len(1024).map(of_point).collect()
+    }
+
+    pub(crate) fn require_own_zones_back(&self) -> Result<()> {
+        if self.misplaced() > 0 && self.parts.members.is_none() {
+            return Err(ZoningError::NotByClimate { misplaced: self.misplaced() });
+        }
+        Ok(())
+    }
+
+    /// The match of each point, whose series was judged over this many steps.
+    pub(crate) fn matches(&self, points: &Points<'_>, steps: usize) -> Result<Vec<Match>> {
+        self.require_own_zones_back()?;
+        let nearest = match &self.parts.members {
+            Some(members) => members.zones_of(points)?,
+            None => self.nearest_centers(points),
+        };
+        let reach = Reach::new(self, steps);
+        let of_point = |(point, nearest): (&[f64], usize)| {
+            let distance = self.centers()[nearest].distance(point);
+            Match { nearest, distance, has_analogue: reach.holds(point, nearest, distance) }
+        };
+        let rows = points.values().par_chunks(points.dimension());
+        Ok(rows.zip(nearest).with_min_len(1024).map(of_point).collect())
     }
 }
 
-fn centers(points: &Points<'_>, labels: &[usize]) -> Result<Vec<Center>> {
+fn describe_zones(
+    points: &Points<'_>,
+    labels: &[usize],
+    features: &Features,
+    coordinates: &[Coordinate],
+) -> Result<(Vec<Center>, Vec<Extent>)> {
     let mut members = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];
     for (row, &label) in labels.iter().enumerate() {
         members[label].push(row);
     }
     let total = points.total_weight();
     let mut centers = Vec::with_capacity(members.len());
+    let mut extents = Vec::with_capacity(members.len());
     for rows in members {
         let own = points.select(&rows)?;
         let share = own.total_weight() / total;
         let mut center = Center { size: rows.len(), share, point: own.mean(), radius: 0.0 };
         center.radius = own.rows().map(|point| center.distance(point)).fold(0.0, f64::max);
+        extents.push(Extent::of(&own, &rows, &center, features, coordinates));
         centers.push(center);
     }
-    Ok(centers)
+    Ok((centers, extents))
 }

@@ -1,13 +1,14 @@
 //! The stored form of a model. It may gain formats, and never lose one.
 //!
-//! Format 1 lacks `root_amounts` and each variable's `total`, which then read as false.
+//! Format 1 lacks `root_amounts` and each variable's `total`, which then read as false. Formats 1
+//! and 2 lack `members`, and `extents`, which are then taken to be the boxes around the radii.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use isoclime_features::{Column, Features};
+use isoclime_features::{Column, Features, Variable};
 
-use super::{Assignment, Parts, ZoneModel};
+use super::{Assignment, Extent, Parts, ZoneModel};
 use crate::storage::{Checked, require};
 
 /// The field `format`.
@@ -35,7 +36,11 @@ impl Serialize for ZoneModel {
 
 impl<'de> Deserialize<'de> for ZoneModel {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let parts = Parts::deserialize(from)?;
+        let mut parts = Parts::deserialize(from)?;
+        if parts.extents.is_empty() {
+            let around = |center| Extent::around(center, &parts.coordinates);
+            parts.extents = parts.zones.iter().map(around).collect();
+        }
         parts.check().map_err(D::Error::custom)?;
         Ok(Self::of(parts))
     }
@@ -87,6 +92,8 @@ impl Parts {
             require(is_sound, || flaw("has a centre, size, share or radius that cannot be"))?;
         }
         require(!self.zones.is_empty(), || "there is no zone".into())?;
+        self.check_extents(dimension)?;
+        self.check_members(dimension)?;
         let series = self.zones.iter().map(|center| center.size).fold(0, usize::saturating_add);
         require(self.misplaced <= series, || "more series are misplaced than were fitted".into())?;
         let shares: f64 = self.zones.iter().map(|center| center.share).sum();
@@ -94,21 +101,46 @@ impl Parts {
             format!("the shares of the zones add up to {shares}, not 1")
         })
     }
+
+    fn check_extents(&self, dimension: usize) -> Checked<()> {
+        let is_sound = |own: &Extent| {
+            [&own.low, &own.high, &own.errors].iter().all(|axes| axes.len() == dimension)
+                && own.low.iter().zip(&own.high).all(|(low, high)| low <= high)
+                && own.errors.iter().all(|&error| error >= 0.0)
+                && is_size(own.state_radius)
+        };
+        let are_sound = self.extents.len() == self.zones.len() && self.extents.iter().all(is_sound);
+        require(are_sound, || "the extents are not of these zones".into())
+    }
+
+    fn check_members(&self, dimension: usize) -> Checked<()> {
+        let are_sound = self.members.as_ref().is_none_or(|own| {
+            own.zones.len() > 1
+                && own.points.len() == own.zones.len() * dimension
+                && own.points.iter().all(|value| value.is_finite())
+                && own.zones.iter().all(|&zone| zone < self.zones.len())
+        });
+        require(are_sound, || "the members are not of these zones".into())
+    }
 }
 
 #[derive(Deserialize)]
+#[serde(remote = "Assignment")]
 struct StoredAssignment {
     features: Features,
+    measured: Vec<Variable>,
     nearest: Vec<usize>,
     distances: Vec<f64>,
+    zones: Vec<Option<usize>>,
+    by_state: bool,
 }
 
 impl<'de> Deserialize<'de> for Assignment {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let StoredAssignment { features, nearest, distances } = Deserialize::deserialize(from)?;
-        if nearest.len() != features.len() || distances.len() != features.len() {
+        let own = StoredAssignment::deserialize(from)?;
+        if [own.nearest.len(), own.distances.len(), own.zones.len()] != [own.features.len(); 3] {
             return Err(D::Error::custom("there is not one zone and one distance for each row"));
         }
-        Ok(Self { features, nearest, distances })
+        Ok(own)
     }
 }

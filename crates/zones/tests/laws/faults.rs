@@ -119,7 +119,8 @@ fn a_short_series_joins_only_a_contiguous_zone_that_it_touches() {
 fn a_model_takes_square_roots_where_its_own_series_had_them() {
     let mut draws = Draws::new(8);
     let stations = [30.0, 90.0].map(|normal| rain(&mut draws, |_| normal, 3)).concat();
-    let [amount, plain] = [of_rain(&stations), of_temperature(&stations)];
+    let amount = of_rain(&stations);
+    let plain = amount.clone().measuring([isoclime_features::Variable::new("gauge")]).unwrap();
     for (fitted, other) in [(&amount, &plain), (&plain, &amount)] {
         let zones = default_zones(fitted);
         assert_eq!(zones.predict(other).unwrap(), zones.labels_by_series());

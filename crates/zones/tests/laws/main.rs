@@ -1,10 +1,12 @@
 //! The laws that specify this crate.
 
+mod applying;
 mod chain;
 mod faults;
 mod model;
 mod planted;
 mod regions;
 mod series;
+mod shifts;
 mod stations;
 mod trust;

@@ -16,7 +16,7 @@ proptest! {
     #[test]
     fn a_stored_model_gives_each_series_its_nearest_centre(
         network in networks(),
-        method in select(&[Method::HkMeans, Method::KMeans, Method::Single][..]),
+        method in select(&[Method::HkMeans, Method::KMeans][..]),
         paper: bool,
     ) {
         let source = network.source();
@@ -32,9 +32,7 @@ proptest! {
             let own = zones.labels()[row];
             prop_assert!(distance(own) <= model.centers()[own].radius + 1e-12);
         }
-        let moved = assigned.nearest().iter().zip(zones.labels()).filter(|(a, b)| a != b).count();
-        prop_assert_eq!(moved, model.misplaced());
-        prop_assert!(moved == 0 || method == Method::Single);
+        prop_assert_eq!((assigned.nearest(), model.misplaced()), (zones.labels(), 0));
     }
 
     #[test]
@@ -65,7 +63,7 @@ fn a_fitted_zoning_assigns_new_series() {
 }
 
 #[test]
-fn variables_are_matched_by_name_and_their_units_must_agree() {
+fn variables_are_matched_by_name_and_must_measure_the_same() {
     let values = two_climates().values();
     let measuring = |values: &[f64], names: [&str; 2], unit: &str| {
         let variables = names.map(|name| Variable::new(name).with_unit(unit));
@@ -111,7 +109,10 @@ fn a_model_with_a_column_of_ones_own_asks_for_it() {
 fn what_is_damaged_is_refused_or_still_whole() {
     let source = two_climates().source();
     let zones = Zoning::new().k(2).stability(1).fit(&source).unwrap();
-    for model in damaged_copies(zones.model()) {
+    let with_members = Zoning::new().k(2).contiguous(true).fit(&source).unwrap();
+    assert!(with_members.model().misplaced() > 0);
+    for model in [&zones, &with_members].into_iter().flat_map(|own| damaged_copies(own.model())) {
+        let _ = model.assign(&source, 2001..=2005);
         if let Ok(assigned) = model.assign(&source, ..) {
             assert!(assigned.nearest().iter().all(|&zone| zone < model.k()));
         }
@@ -183,7 +184,10 @@ fn a_model_of_format_2_opens_whole_and_assigns_as_it_did() {
         (0..240).map(move |t| climate(level, 0.0, swing, t) + ((t * t) as f64).sin())
     };
     let values: Vec<f64> = [(30.0, 12.0), (100.0, 30.0)].into_iter().flat_map(station).collect();
-    let assigned = model.assign(&monthly(&values, 240), ..).unwrap();
+    let in_another_period = model.assign(&monthly(&values, 240), ..).unwrap();
+    assert_eq!(in_another_period.nearest(), [0, 1]);
+    let (year, month) = model.period().date(0);
+    let assigned = model.assign(&SeriesSet::monthly(year, month, &values, 2).unwrap(), ..).unwrap();
     assert_eq!(assigned.nearest(), [0, 1]);
     // Worked out with NumPy, from the file and these series' features.
     assert_near(assigned.distances(), &[0.233383, 0.375731], 1e-5);
