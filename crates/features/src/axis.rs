@@ -260,6 +260,20 @@ impl TimeAxis {
         (self.has_steps_of(other) && !span.is_empty()).then(|| self.slice(span))
     }
 
+    /// The positions from the start of one month of a year to the end of another, with their axis.
+    #[doc(hidden)]
+    pub fn between(&self, first: (i32, usize), last: (i32, usize)) -> Result<(Range<usize>, Self)> {
+        for (_, month) in [first, last] {
+            require_setting((1..=12).contains(&month), "the month", month as f64, "from 1 to 12")?;
+        }
+        let start = self.steps_before(first.0, self.steps_of_month(first.1).start);
+        let span = start..self.steps_before(last.0, self.steps_of_month(last.1).end);
+        if span.is_empty() {
+            return Err(FeatureError::EmptySpan { span: self.to_string() });
+        }
+        Ok((span.clone(), self.slice(span)))
+    }
+
     /// The positions that lie in some calendar years.
     #[doc(hidden)]
     pub fn positions_in(&self, years: &RangeInclusive<i32>) -> Range<usize> {

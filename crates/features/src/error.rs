@@ -81,6 +81,9 @@ pub enum FeatureError {
          or give their unit as a rate such as mm/day"
     )]
     NoTotal { variable: String },
+    /// Temperatures cannot be in the unit that they were taken to have.
+    #[error("most series of {variable} have normals outside -80 to 50 °C; state its true unit")]
+    NotCelsius { variable: String },
     /// A season cannot be taken from a source.
     #[error("the record, {span}, does not hold the months {months} in steps of a month or a day")]
     NoSeason { months: Months, span: String },

@@ -53,6 +53,7 @@ mod gaps;
 mod harmonics;
 mod ids;
 mod interval;
+mod koppen;
 mod least_squares;
 mod meaning;
 #[cfg(feature = "serde")]
@@ -95,6 +96,7 @@ pub use exclusion::{Excluded, Exclusion};
 pub use extractor::Extractor;
 pub use feature::{Aspect, Feature};
 pub use interval::Trend;
+pub use koppen::Koppen;
 pub use meaning::Meaning;
 pub use profile::Profile;
 pub use prototype::prototypes;

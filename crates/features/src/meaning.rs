@@ -32,6 +32,15 @@ impl Variable {
         known.map(|(meaning, _)| meaning)
     }
 
+    /// A value in millimetres, if the unit is a depth.
+    #[doc(hidden)]
+    pub fn in_millimetres(&self, value: f64) -> Option<f64> {
+        match Unit::of(self)? {
+            Unit::Water { millimetres, per: None } => Some(value * millimetres),
+            _ => None,
+        }
+    }
+
     /// A value in °C, if the unit is one of temperature.
     #[doc(hidden)]
     pub fn in_celsius(&self, value: f64) -> Option<f64> {

@@ -79,6 +79,7 @@ pub struct SeasonSteps {
     spans: Vec<Range<usize>>,
 }
 
+#[doc(hidden)]
 impl SeasonSteps {
     pub fn new(whole: TimeAxis, months: Months) -> Result<Self> {
         let refuse = || FeatureError::NoSeason { months, span: whole.to_string() };
@@ -101,8 +102,9 @@ impl SeasonSteps {
         Ok(Self { axis, spans: years.into_iter().map(span).collect() })
     }
 
-    pub fn combine(&self, series: &[f64], variable: &Variable, out: &mut [f64]) {
-        for (out, span) in out.iter_mut().zip(&self.spans) {
+    /// Fills `out` with the seasons of a series, from position `first` of their axis on.
+    pub fn combine(&self, series: &[f64], variable: &Variable, first: usize, out: &mut [f64]) {
+        for (out, span) in out.iter_mut().zip(&self.spans[first..]) {
             let sum: f64 = series[span.clone()].iter().sum();
             *out = if variable.total { sum } else { sum / span.len() as f64 };
         }
@@ -161,7 +163,7 @@ impl SeriesSource for Seasonal<'_> {
             self.source.read(first..first + count, &mut whole)?;
             let rows = whole.chunks(self.source.axis().len()).zip(variables.iter().cycle());
             for ((values, variable), out) in rows.zip(out.chunks_mut(self.axis().len())) {
-                self.steps.combine(values, variable, out);
+                self.steps.combine(values, variable, 0, out);
             }
         }
         Ok(())

@@ -24,6 +24,7 @@ pub struct Yearly<'a> {
     climatology: Climatology,
 }
 
+#[doc(hidden)]
 impl<'a> Yearly<'a> {
     /// Takes all the settings of the extractor but its period.
     pub fn new(extractor: &Extractor, source: &'a dyn SeriesSource) -> Result<Self> {

@@ -1,5 +1,5 @@
 use isoclime_cluster::ClusterError;
-use isoclime_features::{Exclusion, FeatureError, Recipe, Variable};
+use isoclime_features::{Exclusion, FeatureError, Features, Recipe, Variable};
 use isoclime_validity::ValidityError;
 
 /// Why series could not be zoned.
@@ -169,6 +169,14 @@ impl ZoningError {
         });
         Self::OtherVariables { found, expected }
     }
+}
+
+pub(crate) fn require_any(features: &Features) -> Result<()> {
+    if !features.is_empty() {
+        return Ok(());
+    }
+    let example = features.excluded().first().map(|excluded| excluded.reason);
+    Err(ZoningError::NoSeries { span: features.axis().to_string(), example })
 }
 
 fn advice(example: &Option<Exclusion>) -> String {

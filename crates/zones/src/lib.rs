@@ -38,12 +38,14 @@
 //! in `tests/laws`.
 
 mod chain;
+mod classification;
 mod clustering;
 mod embedding;
 mod error;
 mod fit;
 mod grouping;
 mod model;
+mod names;
 mod nearby;
 mod number;
 mod placing;
@@ -63,6 +65,7 @@ pub use {
     isoclime_cluster as cluster, isoclime_features as features, isoclime_validity as validity,
 };
 
+pub use classification::{Classification, CrossTable};
 pub use error::ZoningError;
 pub use fit::ZoneFit;
 pub use grouping::group_by_w_correlation;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::embedding;
 use crate::zoning::MethodChoice;
-use crate::{Placed, Zone, ZoneFit, ZoneModel, Zones, Zoning};
+use crate::{Classification, Placed, Zone, ZoneFit, ZoneModel, Zones, Zoning};
 
 /// A value, or what is wrong with it.
 pub(crate) type Checked<T> = Result<T, String>;
@@ -99,11 +99,13 @@ struct StoredZones {
     placed: Vec<Placed>,
     agreement: Option<f64>,
     stability: Option<Stability>,
+    #[serde(default)]
+    classifications: Vec<Classification>,
 }
 
 impl StoredZones {
     fn check(self) -> Checked<Zones> {
-        let Self { fit, zones, placed, agreement, stability } = self;
+        let Self { fit, zones, placed, agreement, stability, classifications } = self;
         require(zones.len() == fit.k(), || "there is not one zone for each of the model's".into())?;
         let features = fit.features();
         for (number, zone) in zones.iter().enumerate() {
@@ -119,7 +121,7 @@ impl StoredZones {
                 && stability.confidence().len() == features.len();
             require(fits, || "the stability is not of these zones".into())?;
         }
-        Ok(Zones { fit, zones, placed, agreement, stability })
+        Ok(Zones { fit, zones, placed, agreement, stability, classifications })
     }
 }
 

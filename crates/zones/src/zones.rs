@@ -6,6 +6,7 @@ use isoclime_cluster::Points;
 use isoclime_features::{Features, SeriesSource, Signal, Trend};
 use isoclime_validity::{KChoice, Stability};
 
+use crate::classification::Classification;
 use crate::error::Result;
 use crate::fit::ZoneFit;
 use crate::model::ZoneModel;
@@ -41,6 +42,7 @@ pub struct Zones {
     pub(crate) placed: Vec<Placed>,
     pub(crate) agreement: Option<f64>,
     pub(crate) stability: Option<Stability>,
+    pub(crate) classifications: Vec<Classification>,
 }
 
 /// How much faster one zone's first variable rises than that of a zone before it.
@@ -139,7 +141,7 @@ impl ZoneFit {
             0 => None,
             replicates => Some(self.resample(source, replicates, &progress)?),
         };
-        Ok(Zones { fit: self, zones, placed, agreement, stability })
+        Ok(Zones { fit: self, zones, placed, agreement, stability, classifications: Vec::new() })
     }
 }
 
@@ -193,6 +195,15 @@ impl Zones {
     /// their numbers. They count in no size, prototype or label.
     pub fn placed(&self) -> &[Placed] {
         &self.placed
+    }
+
+    /// The zone of every series of the source, fitted or [placed](Self::placed).
+    pub fn labels_with_placed(&self) -> Vec<Option<usize>> {
+        let mut labels = self.labels_by_series();
+        for placed in &self.placed {
+            labels[placed.series] = Some(placed.zone);
+        }
+        labels
     }
 
     /// What [`ZoneFit::measure_agreement`] found. [`Agreement`](crate::Agreement) says how to read it.

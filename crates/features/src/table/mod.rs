@@ -338,7 +338,7 @@ impl Features {
     /// Checks that the source holds the series of this table, as far as their labels tell.
     #[doc(hidden)]
     pub fn require_source(&self, source: &dyn SeriesSource) -> Result<()> {
-        require_count("series", source.count(), self.count)?;
+        self.require_series_of(source)?;
         if self.extraction.is_some() {
             require_count("variables", source.variable_count(), self.variables.len())?;
         }
@@ -353,6 +353,13 @@ impl Features {
             let found = source.axis().to_string();
             return Err(FeatureError::OtherPeriod { found, expected: self.axis.to_string() });
         }
+        Ok(())
+    }
+
+    /// Checks that the source has the series of this table, whatever it holds of them.
+    #[doc(hidden)]
+    pub fn require_series_of(&self, source: &dyn SeriesSource) -> Result<()> {
+        require_count("series", source.count(), self.count)?;
         let Some(ids) = &self.ids else { return Ok(()) };
         for (series, own) in ids.iter().enumerate() {
             if let Some(other) = source.id(series).filter(|other| other != own) {

@@ -3,6 +3,7 @@
 mod features;
 mod gaps;
 mod intervals;
+mod koppen;
 mod normals;
 mod screening;
 mod series;

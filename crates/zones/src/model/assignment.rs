@@ -6,7 +6,7 @@ use isoclime_features::{Features, SeriesSource, TimeAxis, Trend, Variable};
 
 use super::{Matched, ZoneModel};
 use crate::embedding;
-use crate::error::{Result, ZoningError};
+use crate::error::{Result, ZoningError, require_any};
 
 /// Two periods that share this much of each are one and the same.
 const SAME_PERIOD: f64 = 0.9;
@@ -221,6 +221,14 @@ impl Assignment {
     /// The features, with the ids and the series that were left out.
     pub fn features(&self) -> &Features {
         &self.features
+    }
+
+    /// Checks that some series was usable.
+    ///
+    /// # Errors
+    /// If none was, with the reason why the first was left out.
+    pub fn require_any(&self) -> Result<()> {
+        require_any(&self.features)
     }
 
     /// The period that the series were judged over.

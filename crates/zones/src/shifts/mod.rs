@@ -11,13 +11,13 @@ mod windows;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use isoclime_features::{Features, Recipe, SeriesSource, TimeAxis};
+use isoclime_features::{Recipe, SeriesSource, TimeAxis};
 
 pub use period::{Area, Move, Shift, Transition, ZoneShift};
 pub use results::Shifts;
 pub use windows::Window;
 
-use crate::error::{Result, ZoningError};
+use crate::error::{Result, ZoningError, require_any};
 use crate::model::{Matched, ZoneModel};
 use crate::progress::{Progress, Stage, report, silent};
 use crate::zoning::Zoning;
@@ -98,6 +98,14 @@ impl Shifting {
         self
     }
 
+    /// The years that it looks at, which are all that need to be read.
+    pub fn years(&self) -> RangeInclusive<i32> {
+        let periods = || self.periods.iter().chain([&self.base]);
+        let first = periods().map(|own| *own.start()).fold(i32::MAX, i32::min);
+        let last = periods().map(|own| *own.end()).fold(i32::MIN, i32::max);
+        first..=if self.window.is_some() { i32::MAX } else { last }
+    }
+
     /// Follows the zones through the record of one source.
     ///
     /// # Errors
@@ -151,29 +159,33 @@ impl Shifting {
         require_held(&self.base, observed.axis())?;
         let only_observed = [observed];
         let sources = if runs.is_empty() { &only_observed[..] } else { runs };
-        let periods = self.periods_in(sources, !runs.is_empty())?;
+        let records: Vec<TimeAxis> = sources.iter().map(|source| source.axis()).collect();
+        // Before the work, and again below, since a season may lack the record's first or last year.
+        self.periods_in(&records, !runs.is_empty())?;
         let mut shifts = self.base_of(observed, &progress)?;
         shifts.runs = runs.len();
 
         let model = shifts.model.clone();
         let blame = |run: usize, error: ZoningError| error.in_run(run, !runs.is_empty());
         model.with_all_matched(sources, blame, |matched| {
+            let records: Vec<TimeAxis> = matched.iter().map(|own| own.source.axis()).collect();
             let mut followed = Vec::new();
             for (number, own) in matched.iter().enumerate() {
                 let run = Run::new(&shifts, own, &progress);
                 followed.push(run.map_err(|error| blame(number, error))?);
             }
-            for years in periods {
+            for years in self.periods_in(&records, !runs.is_empty())? {
                 let mut by_run = Vec::new();
                 for (number, run) in followed.iter().enumerate() {
                     let moves = run.moves(&shifts, &years, self.zoning.seed, &progress);
                     by_run.push(moves.map_err(|error| blame(number, error))?);
                 }
                 let moves = vote::of_runs(shifts.base.zones(), by_run);
-                shifts.periods.push(Shift::new(&shifts, years, moves));
+                let held = least_held(&records, &years)?;
+                shifts.periods.push(Shift::new(&shifts, years, held, moves));
             }
             if let Some(window) = self.window {
-                let years = *self.base.start()..=last_year(sources);
+                let years = self.sliding_years(&records);
                 windows::slide(&mut shifts, &followed, years, window.into(), &progress)?;
             }
             Ok(())
@@ -181,12 +193,19 @@ impl Shifting {
         Ok(shifts)
     }
 
-    /// The periods, once it is known that each source holds them, and the base and the window too.
-    fn periods_in(&self, sources: &[&dyn SeriesSource], are_runs: bool) -> Result<Vec<Years>> {
+    /// The years that all records have from the start of the base period.
+    fn sliding_years(&self, records: &[TimeAxis]) -> Years {
+        let years = || records.iter().map(TimeAxis::year_range);
+        let first = years().map(|own| *own.start()).fold(*self.base.start(), i32::max);
+        first..=years().map(|own| *own.end()).fold(i32::MAX, i32::min)
+    }
+
+    /// The periods, once it is known that each record holds them, and the base and the window too.
+    fn periods_in(&self, records: &[TimeAxis], are_runs: bool) -> Result<Vec<Years>> {
         let mut periods = self.periods.clone();
         if let Some(window) = self.window {
-            let last = last_year(sources);
-            let longest = last.saturating_sub(*self.base.start()).saturating_add(1);
+            let (first, last) = self.sliding_years(records).into_inner();
+            let longest = last.saturating_sub(first).saturating_add(1);
             if !(4..=longest).contains(&window.into()) {
                 return Err(ZoningError::Window { window, longest });
             }
@@ -197,10 +216,9 @@ impl Shifting {
         if periods.is_empty() {
             return Err(ZoningError::NoPeriod);
         }
-        for (number, source) in sources.iter().enumerate() {
+        for (number, &record) in records.iter().enumerate() {
             for years in periods.iter().chain([&self.base]) {
-                require_held(years, source.axis())
-                    .map_err(|error| error.in_run(number, are_runs))?;
+                require_held(years, record).map_err(|error| error.in_run(number, are_runs))?;
             }
         }
         let mut distinct: Vec<Years> = Vec::new();
@@ -235,8 +253,11 @@ impl Shifting {
     }
 }
 
-fn last_year(sources: &[&dyn SeriesSource]) -> i32 {
-    sources.iter().map(|source| *source.axis().year_range().end()).min().unwrap_or(i32::MIN)
+fn least_held(records: &[TimeAxis], years: &Years) -> Result<TimeAxis> {
+    let record = records.iter().min_by_key(|record| record.positions_in(years).len());
+    let (_, held) =
+        record.expect("there is a source").between((*years.start(), 1), (*years.end(), 12))?;
+    Ok(held)
 }
 
 fn require_held(years: &Years, record: TimeAxis) -> Result<()> {
@@ -247,12 +268,4 @@ fn require_held(years: &Years, record: TimeAxis) -> Result<()> {
     }
     let (first, last) = years.clone().into_inner();
     Err(ZoningError::OutsideRecord { first, last, record: record.to_string() })
-}
-
-fn require_any(features: &Features) -> Result<()> {
-    if !features.is_empty() {
-        return Ok(());
-    }
-    let example = features.excluded().first().map(|excluded| excluded.reason);
-    Err(ZoningError::NoSeries { span: features.axis().to_string(), example })
 }

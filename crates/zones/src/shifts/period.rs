@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use isoclime_features::TimeAxis;
 use isoclime_features::nalgebra::Vector3;
 use isoclime_features::sphere::{kilometres, off_sphere, on_sphere};
 
@@ -23,6 +24,8 @@ const COMPACT: f64 = 0.5;
 pub struct Shift {
     /// The period, as it was given.
     pub years: RangeInclusive<i32>,
+    /// The part of it that the record holds; of several runs, the one that holds least.
+    pub held: TimeAxis,
     /// For each series of the base period, where it is now, or `None` if it is not usable now.
     pub moves: Vec<Option<Move>>,
     /// Each pair of zones that some series has, in order.
@@ -163,9 +166,15 @@ impl Whereabouts {
 }
 
 impl Shift {
+    /// Each zone's area now, and last that of the climates without analogue.
+    pub fn areas(&self) -> Vec<Area> {
+        self.zones.iter().map(|zone| zone.after).chain([self.novel]).collect()
+    }
+
     pub(super) fn new(
         shifts: &Shifts,
         years: RangeInclusive<i32>,
+        held: TimeAxis,
         moves: Vec<Option<Move>>,
     ) -> Self {
         let k = shifts.model.k();
@@ -214,6 +223,7 @@ impl Shift {
         };
         Self {
             years,
+            held,
             moves,
             transitions: pairs.into_iter().map(transition).collect(),
             zones: whereabouts.iter().enumerate().map(zone_shift).collect(),

@@ -6,9 +6,9 @@ use isoclime_cluster::Points;
 use isoclime_features::{Excerpt, Features, SeriesSource, Yearly};
 
 use super::noise::Divisions;
-use super::{Move, Shifts, Years, require_any};
+use super::{Move, Shifts, Years};
 use crate::embedding::Coordinate;
-use crate::error::{Result, ZoningError};
+use crate::error::{Result, ZoningError, require_any};
 use crate::model::{Match, Matched};
 use crate::nearby::series_near;
 use crate::progress::{Progress, Stage};

@@ -151,7 +151,7 @@ fn a_model_of_a_season_takes_that_season_from_months_and_refuses_another() {
 #[test]
 fn rain_as_a_rate_gets_the_zones_of_its_totals() {
     let network = Network {
-        climates: vec![(30.0, 9.0), (60.0, 20.0), (64.0, 3.0)].repeat(3),
+        climates: [(30.0, 9.0), (60.0, 20.0), (64.0, 3.0)].repeat(3),
         is_grid: false,
         weather: 1,
     };

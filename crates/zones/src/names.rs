@@ -1,0 +1,135 @@
+//! A few plain words for each zone.
+
+use isoclime_features::{Meaning, Months, Profile, Variable};
+
+use crate::zones::Zones;
+
+/// Each word, from its least mean temperature in °C.
+const WARMTH: [(f64, &str); 7] = [
+    (f64::NEG_INFINITY, "frozen"),
+    (-10.0, "very cold"),
+    (0.0, "cold"),
+    (7.0, "cool"),
+    (12.0, "mild"),
+    (17.0, "warm"),
+    (24.0, "hot"),
+];
+/// From its least difference between the warmest month and the coldest.
+const SEASONS: [(f64, &str); 4] = [
+    (0.0, "even all year"),
+    (5.0, "slight seasons"),
+    (14.0, "marked seasons"),
+    (25.0, "extreme seasons"),
+];
+/// From its least millimetres a year.
+const WETNESS: [(f64, &str); 5] = [
+    (f64::NEG_INFINITY, "arid"),
+    (250.0, "dry"),
+    (500.0, "moist"),
+    (1000.0, "wet"),
+    (2000.0, "very wet"),
+];
+/// The daily maximum lies about this far above the mean, and the minimum below.
+const HALF_A_DAYS_RANGE: f64 = 5.0;
+
+fn word(words: &[(f64, &'static str)], value: f64) -> &'static str {
+    words.iter().rfind(|(least, _)| value >= *least).unwrap_or(&words[0]).1
+}
+
+fn has_all_months(profile: &Profile) -> bool {
+    profile.axis.period() == 12
+}
+
+fn of_temperature(variable: &Variable, profile: &Profile) -> Option<Vec<String>> {
+    let above_mean = match variable.meaning() {
+        Some(Meaning::HighestTemperature) => HALF_A_DAYS_RANGE,
+        Some(Meaning::LowestTemperature) => -HALF_A_DAYS_RANGE,
+        _ => 0.0,
+    };
+    let mean = variable.in_celsius(profile.mean())?;
+    let range = variable.in_celsius(profile.mean() + profile.annual_range())? - mean;
+    let mut words = vec![word(&WARMTH, mean - above_mean).to_owned()];
+    words.extend(has_all_months(profile).then(|| word(&SEASONS, range).to_owned()));
+    Some(words)
+}
+
+fn of_rain(variable: &Variable, profile: &Profile) -> Option<Vec<String>> {
+    let is_whole_year =
+        profile.axis.season().is_none() && profile.axis.months().is_none_or(|own| own.len() == 12);
+    let (factor, unit) = variable.yearly(profile.axis.period()).filter(|_| is_whole_year)?;
+    let millimetres = Variable::new("").with_unit(unit).in_millimetres(factor * profile.mean())?;
+    let mut words = vec![word(&WETNESS, millimetres).to_owned()];
+    if has_all_months(profile) && profile.annual_range() > profile.mean() {
+        words.push(format!("wettest in {}", Months::name(profile.peak_step())));
+    }
+    Some(words)
+}
+
+/// Where a value lies among those of all zones.
+fn by_rank(variable: &Variable, value: f64, all: &[f64]) -> String {
+    let below = all.iter().filter(|&&other| other < value).count();
+    let above = all.iter().filter(|&&other| other > value).count();
+    let rank = match (below, above) {
+        (0, 1..) => "lowest",
+        (1.., 0) => "highest",
+        _ if above > 2 * below => "low",
+        _ if below > 2 * above => "high",
+        _ => "middling",
+    };
+    format!("{rank} {}", variable.name)
+}
+
+impl Zones {
+    /// A short name for each zone, from its prototypes, such as "cool, marked seasons, wet".
+    ///
+    /// Temperatures and rain in known units get words on fixed scales, and anything else its rank
+    /// among the zones. Zones that would share a name get a number, from the lowest mean up.
+    ///
+    /// | words | from |
+    /// | --- | --- |
+    /// | frozen, very cold, cold, cool, mild, warm, hot | -10, 0, 7, 12, 17 and 24 °C; for daily maxima 5 more, and for minima 5 less |
+    /// | even all year; slight, marked, extreme seasons | 5, 14 and 25 °C between the months |
+    /// | arid, dry, moist, wet, very wet | 250, 500, 1,000 and 2,000 mm a year |
+    /// | wettest in a month | a range between the months above their mean |
+    ///
+    /// ```
+    /// # use isoclime_features::{SeriesSet, Variable};
+    /// let month = |i: usize| [3.0, 4.0, 25.0, 26.0][i / 120] + ((i * i) as f64).sin();
+    /// let values: Vec<f64> = (0..4 * 120).map(month).collect();
+    /// let stations = SeriesSet::monthly(2001, 1, &values, 4)?.measuring([Variable::new("t").with_unit("°C")])?;
+    /// let zones = isoclime_zones::Zoning::new().k(2).fit(&stations)?;
+    /// assert_eq!(zones.names(), ["cold, even all year", "hot, even all year"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn names(&self) -> Vec<String> {
+        let mut words = vec![Vec::new(); self.k()];
+        for (number, variable) in self.features().variables().iter().enumerate() {
+            let profiles: Vec<&Profile> =
+                self.iter().filter_map(|zone| zone.profiles().get(number)).collect();
+            let means: Vec<f64> = profiles.iter().map(|profile| profile.mean()).collect();
+            for (words, profile) in words.iter_mut().zip(profiles) {
+                let known =
+                    of_temperature(variable, profile).or_else(|| of_rain(variable, profile));
+                for word in known.unwrap_or_else(|| vec![by_rank(variable, profile.mean(), &means)])
+                {
+                    if !words.contains(&word) {
+                        words.push(word);
+                    }
+                }
+            }
+        }
+        let name = |words: &Vec<String>| {
+            if words.is_empty() { "zone".to_owned() } else { words.join(", ") }
+        };
+        let names: Vec<String> = words.iter().map(name).collect();
+        let numbered = |(zone, name): (usize, &String)| {
+            let count = |names: &[String]| names.iter().filter(|other| *other == name).count();
+            if count(&names) > 1 {
+                format!("{name} ({})", count(&names[..=zone]))
+            } else {
+                name.clone()
+            }
+        };
+        names.iter().enumerate().map(numbered).collect()
+    }
+}
