@@ -9,9 +9,12 @@ use isoclime::features::{
 use crate::description::Description;
 use crate::grid_frame::GridFrame;
 use crate::pieces::Pieces;
-use crate::season::Season;
 use crate::spelling::{folded, key};
+use crate::steps::Steps;
 use crate::store::Store;
+
+/// About this many values are read at once.
+const BLOCK: usize = 1 << 20;
 
 pub(crate) enum Values {
     Rows(Pieces),
@@ -32,9 +35,7 @@ pub(crate) enum Values {
 pub struct Dataset {
     pub(crate) layout: String,
     pub(crate) variables: Vec<Variable>,
-    /// That of the values, which a season is part of.
-    pub(crate) whole_axis: TimeAxis,
-    pub(crate) season: Option<Season>,
+    pub(crate) steps: Steps,
     pub(crate) count: usize,
     /// Both are empty for a grid.
     pub(crate) ids: Vec<String>,
@@ -144,9 +145,32 @@ impl Dataset {
         self.variables.iter().position(|variable| key(&variable.name) == key(name))
     }
 
+    /// Keeps some series, given in rising order. A grid's store is left to its loader.
+    pub(crate) fn keep(&mut self, chosen: &[usize]) -> Result<(), FeatureError> {
+        if self.grid.is_none() {
+            self.ids = chosen.iter().map(|&series| self.id(series).into_owned()).collect();
+        }
+        self.names = chosen.iter().filter_map(|&series| self.names.get(series).cloned()).collect();
+        self.sites = self.sites.as_ref().map(|sites| sites.select(chosen)).transpose()?;
+        if let Some(grid) = &mut self.grid {
+            grid.cells = Some(chosen.iter().map(|&series| grid.cell(series)).collect());
+            grid.is_cut = true;
+        }
+        if let Values::Rows(values) = &mut self.values {
+            let stride = self.steps.whole.len() * self.variables.len();
+            let mut kept = vec![0.0; chosen.len() * stride];
+            for (&series, out) in chosen.iter().zip(kept.chunks_mut(stride)) {
+                values.copy(series * stride, out);
+            }
+            *values = Pieces::new(vec![kept]);
+        }
+        self.count = chosen.len();
+        Ok(())
+    }
+
     /// For each step, whether any series has a value.
     pub(crate) fn has_value(&self) -> Vec<bool> {
-        let len = self.whole_axis.len();
+        let len = self.steps.whole.len();
         match &self.values {
             Values::Grid(store) => store.has_value().to_vec(),
             Values::Rows(values) => {
@@ -161,7 +185,7 @@ impl Dataset {
         match &self.values {
             Values::Grid(store) => store.read(series, out),
             Values::Rows(values) => {
-                let start = series.start * self.whole_axis.len() * self.variables.len();
+                let start = series.start * self.steps.whole.len() * self.variables.len();
                 values.copy(start, out);
                 Ok(())
             }
@@ -182,7 +206,7 @@ pub(crate) fn by_variable(variables: &[Variable], names: &[&str]) -> Vec<String>
 
 impl SeriesSource for Dataset {
     fn axis(&self) -> TimeAxis {
-        self.season.as_ref().map_or(self.whole_axis, |season| season.axis)
+        self.steps.axis
     }
 
     fn count(&self) -> usize {
@@ -219,14 +243,21 @@ impl SeriesSource for Dataset {
         if series.is_empty() {
             return Ok(());
         }
-        let Some(season) = &self.season else { return Ok(self.read_whole(series, out)?) };
-        let mut whole = vec![0.0; rows * self.whole_axis.len()];
-        self.read_whole(series, &mut whole)?;
-        let kept = whole
-            .chunks(self.whole_axis.len())
-            .flat_map(|row| season.positions.iter().map(|&at| row[at]));
-        for (out, value) in out.iter_mut().zip(kept) {
-            *out = value;
+        if self.steps.keeps_all() {
+            return Ok(self.read_whole(series, out)?);
+        }
+        // A block of a few years must not pull in all of a long record at once.
+        let whole_stride = self.steps.whole.len() * self.variables.len();
+        let stride = self.axis().len() * self.variables.len();
+        let at_once = (BLOCK / whole_stride).max(1);
+        let mut whole = Vec::new();
+        for (first, out) in series.step_by(at_once).zip(out.chunks_mut(at_once * stride)) {
+            whole.resize(out.len() / stride * whole_stride, 0.0);
+            self.read_whole(first..first + out.len() / stride, &mut whole)?;
+            let rows = whole.chunks(self.steps.whole.len()).zip(self.variables.iter().cycle());
+            for ((values, variable), out) in rows.zip(out.chunks_mut(self.axis().len())) {
+                self.steps.take(values, variable, out);
+            }
         }
         Ok(())
     }

@@ -20,16 +20,17 @@
 //! never guessed: the error names the place and the setting that settles it, as the command line
 //! spells it.
 //!
-//! The cargo features `netcdf` and `tables`, both on by default, each bring one kind of input. The
-//! writers of CSV and of [models](read_model) need neither.
+//! The cargo features `netcdf`, `tables` and `geojson`, all on by default, each bring one kind of
+//! file. The writers of CSV and of [models](read_model) need none.
 
 // Without one of the readers, part of what the two share has no use.
-#![cfg_attr(not(all(feature = "netcdf", feature = "tables")), allow(unused))]
+#![cfg_attr(not(all(feature = "geojson", feature = "netcdf", feature = "tables")), allow(unused))]
 
 mod amounts;
 mod binning;
 mod cadence;
 mod calendar;
+mod choice;
 mod combining;
 mod csv_out;
 mod dataset;
@@ -37,6 +38,8 @@ mod dates;
 mod decimal_mark;
 mod description;
 mod error;
+#[cfg(feature = "geojson")]
+mod gis;
 mod grid_frame;
 mod joining;
 mod ledger;
@@ -45,14 +48,16 @@ mod model_file;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod output;
+mod overlay;
 mod packed;
 mod pieces;
+mod purposes;
 mod rates;
 mod reader;
-mod season;
 mod spelling;
 mod staging;
 mod stamps;
+mod steps;
 mod store;
 #[cfg(feature = "tables")]
 mod table;
@@ -61,18 +66,21 @@ pub use isoclime::features::Variable;
 
 pub use binning::{Duplicates, Step};
 pub use csv_out::{
-    CsvWriter, allocation_csv, comparison_csv, components_csv, eigentriples_csv, features_csv,
-    forecast_csv, prototypes_csv, write_values_csv, zones_csv,
+    CsvWriter, allocation_csv, assignment_csv, comparison_csv, components_csv, eigentriples_csv,
+    features_csv, forecast_csv, prototypes_csv, shifts_tables, write_values_csv, zones_csv,
 };
 pub use dataset::Dataset;
 pub use dates::DateOrder;
 pub use decimal_mark::DecimalMark;
 pub use description::Description;
 pub use error::IoError;
+#[cfg(feature = "geojson")]
+pub use gis::{assignment_geojson, shifts_geojson, zones_geojson};
 pub use model_file::{model_json, read_model};
 #[cfg(feature = "netcdf")]
-pub use netcdf::zones_netcdf;
+pub use netcdf::{assignment_netcdf, shifts_netcdf, zones_netcdf};
 pub use output::OutputFolder;
+pub use overlay::read_classification;
 pub use reader::Reader;
 pub use stamps::Stamps;
 #[cfg(feature = "tables")]

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use crate::binning::{Duplicates, Step};
+use crate::choice::Choice;
 use crate::dataset::Dataset;
 use crate::error::{Result, content, listing, system};
 use crate::marks::Marks;
-use crate::season::Season;
 use crate::spelling::key;
 #[cfg(feature = "tables")]
 use crate::table::Table;
@@ -59,6 +59,8 @@ pub struct Reader {
     pub(crate) temp_dir: Option<PathBuf>,
     pub(crate) undated: bool,
     pub(crate) memory: Option<u64>,
+    pub(crate) choice: Choice,
+    pub(crate) koppen: Option<[String; 2]>,
 }
 
 fn owned(texts: &[impl AsRef<str>]) -> Vec<String> {
@@ -296,6 +298,9 @@ impl Reader {
         paths: &[impl AsRef<Path>],
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Dataset> {
+        if self.koppen.is_some() {
+            return self.for_the_series().read_with_progress(paths, progress);
+        }
         let paths = require_paths(paths)?;
         let kinds: Vec<bool> = paths.iter().map(|path| is_netcdf(path)).collect::<Result<_>>()?;
         if let Some(other) = kinds.iter().position(|&kind| kind != kinds[0]) {
@@ -314,20 +319,15 @@ impl Reader {
                 return Err(not_built(paths[0], if is_netcdf { "netcdf" } else { "tables" }));
             }
         };
-        let has_value = data.has_value();
-        if self.step == Some(Step::Year) && !has_value.contains(&true) {
+        if self.step == Some(Step::Year)
+            && self.choice.months.is_none()
+            && !data.has_value().contains(&true)
+        {
             let problem =
                 "no year has all its months; a record of one season is read without --step year";
             return Err(content(paths[0].display(), problem));
         }
-        data.season = Season::of(data.whole_axis, &has_value);
-        data.notes.extend(data.season.as_ref().map(Season::note));
-        if let Some(path) = &self.sites {
-            #[cfg(feature = "tables")]
-            crate::table::attach_sites(self, path, &mut data)?;
-            #[cfg(not(feature = "tables"))]
-            return Err(not_built(path, "tables"));
-        }
+        self.choose_steps(&mut data, paths[0])?;
         Ok(data)
     }
 
@@ -380,8 +380,8 @@ impl Reader {
     }
 }
 
-#[cfg(not(all(feature = "netcdf", feature = "tables")))]
-fn not_built(path: &Path, feature: &str) -> crate::IoError {
+#[cfg(not(all(feature = "geojson", feature = "netcdf", feature = "tables")))]
+pub(crate) fn not_built(path: &Path, feature: &str) -> crate::IoError {
     content(
         path.display(),
         format!("reading this needs the cargo feature `{feature}` of isoclime-io"),
@@ -396,7 +396,7 @@ fn require_paths(paths: &[impl AsRef<Path>]) -> Result<Vec<&Path>> {
     }
 }
 
-fn is_netcdf(path: &Path) -> Result<bool> {
+pub(crate) fn is_netcdf(path: &Path) -> Result<bool> {
     // A pipe can be read only once, and NetCDF needs a real file.
     if !path.metadata().map_err(system(path))?.is_file() {
         return Ok(false);

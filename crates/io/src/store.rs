@@ -34,6 +34,8 @@ struct Segment {
 pub(crate) struct Store {
     /// For each variable, its tiles in row-major order.
     tiles: Vec<Vec<Tile>>,
+    /// For each variable, where each series lies among the cells, unless they are all, in order.
+    orders: Vec<Option<Vec<usize>>>,
     columns: usize,
     steps: usize,
     /// For each step, whether any cell has a value.
@@ -61,6 +63,7 @@ impl Store {
         };
         Ok(Self {
             tiles: Vec::new(),
+            orders: Vec::new(),
             columns,
             steps,
             has_value: vec![false; steps],
@@ -73,7 +76,8 @@ impl Store {
         &self.has_value
     }
 
-    pub(crate) fn start_variable(&mut self) {
+    pub(crate) fn start_variable(&mut self, order: Option<Vec<usize>>) {
+        self.orders.push(order);
         self.tiles.push(Vec::new());
     }
 
@@ -123,9 +127,19 @@ impl Store {
     pub(crate) fn read(&self, series: Range<usize>, out: &mut [f64]) -> io::Result<()> {
         let stride = self.steps * self.tiles.len();
         out.par_chunks_mut(CELLS * stride).enumerate().try_for_each(|(i, out)| {
-            (0..self.tiles.len()).try_for_each(|variable| {
-                self.read_variable(variable, series.start + i * CELLS, out)
-            })
+            let first = series.start + i * CELLS;
+            for (variable, order) in self.orders.iter().enumerate() {
+                let Some(order) = order else {
+                    self.read_variable(variable, first, out)?;
+                    continue;
+                };
+                let mut done = 0;
+                for run in order[first..][..out.len() / stride].chunk_by(|a, b| a + 1 == *b) {
+                    self.read_variable(variable, run[0], &mut out[done..][..run.len() * stride])?;
+                    done += run.len() * stride;
+                }
+            }
+            Ok(())
         })
     }
 

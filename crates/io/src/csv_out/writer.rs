@@ -1,5 +1,33 @@
 //! Cells to bytes.
 
+use rayon::prelude::*;
+
+/// Rows to a parallel task.
+const ROWS: usize = 1024;
+/// Tasks to a batch, so that a large table is not held twice.
+const PIECES: usize = 32;
+
+/// Appends what `write` makes of each number below `count`, in order and on all threads.
+pub(super) fn append_rows(
+    bytes: &mut Vec<u8>,
+    count: usize,
+    write: impl Fn(usize, &mut CsvWriter) + Sync,
+) {
+    let write_piece = |&first: &usize| {
+        let mut csv = CsvWriter::new();
+        for row in first..count.min(first + ROWS) {
+            write(row, &mut csv);
+        }
+        csv.finish()
+    };
+    let firsts: Vec<usize> = (0..count).step_by(ROWS).collect();
+    for batch in firsts.chunks(PIECES) {
+        for piece in batch.par_iter().map(write_piece).collect::<Vec<_>>() {
+            bytes.extend(piece);
+        }
+    }
+}
+
 /// Builds CSV in memory, with numbers in full precision and text that stays text.
 ///
 /// ```

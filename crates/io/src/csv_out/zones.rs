@@ -2,17 +2,12 @@
 
 use isoclime::Zones;
 use isoclime::features::{Components, Features, SeriesSource};
-use isoclime::zones::Placed;
-use rayon::prelude::*;
+use isoclime::zones::{Classification, Placed};
 
-use super::CsvWriter;
+use super::writer::{CsvWriter, append_rows};
 use crate::dataset::by_variable;
 use crate::error::{Result, content};
 
-/// Rows to a parallel task.
-const ROWS: usize = 1024;
-/// Tasks to a batch, so that a large table is not held twice.
-const PIECES: usize = 32;
 /// How the columns of the clustered points are named.
 pub(crate) const POINT: &str = "point_";
 pub(crate) const AREA: &str = "area";
@@ -20,6 +15,14 @@ pub(crate) const AREA: &str = "area";
 pub(crate) fn require_same_series(source: &dyn SeriesSource, features: &Features) -> Result<()> {
     let refuse = |error| content("output", format!("the result is not of this data set: {error}"));
     features.require_source(source).map_err(refuse)
+}
+
+/// What a classification is called in files. A user's may well be called `zone`.
+pub(crate) fn class_heading(classification: &Classification) -> String {
+    match classification.name() {
+        Classification::KOPPEN => Classification::KOPPEN.to_owned(),
+        own => format!("class_{own}"),
+    }
 }
 
 /// A row for each usable series: `id`, `lon`, `lat`, the features, and for each variable its
@@ -49,7 +52,8 @@ pub fn features_csv(source: &dyn SeriesSource, features: &Features) -> Result<Ve
 /// As [`features_csv`], with each series' `zone`, counted from 1, after the features, and its
 /// `confidence` if that was measured. The last columns say whether it was `placed`, and hold the
 /// point that was clustered: its `area` if it has one, and `point_NAME` for each feature with a
-/// weight. [Placed](Zones::placed) series come last, with no features.
+/// weight. Any [classifications](Zones::classifications) follow, as `koppen` or `class_NAME`.
+/// [Placed](Zones::placed) series come last, with no features.
 ///
 /// ```
 /// # use isoclime::prelude::*;
@@ -97,6 +101,7 @@ impl SeriesTable<'_> {
             csv.text("placed").texts(zones.points().weights().map(|_| AREA));
             let used = names().zip(zones.feature_weights()).filter(|(_, weight)| **weight > 0.0);
             csv.texts(used.map(|(name, _)| format!("{POINT}{name}")));
+            csv.texts(zones.classifications().iter().map(class_heading));
         }
         csv.end_row();
         csv.finish()
@@ -119,7 +124,7 @@ impl SeriesTable<'_> {
         csv.texts(self.name(series));
         if let Some(points) = self.zones.map(Zones::points) {
             csv.text("no").numbers(points.weights().map(|areas| areas[row]));
-            csv.numbers(points.row(row).iter().copied());
+            csv.numbers(points.row(row).iter().copied()).texts(self.classes(series));
         }
         csv.end_row();
     }
@@ -133,9 +138,14 @@ impl SeriesTable<'_> {
             csv.texts(zones.stability().map(|_| ""));
             csv.texts(blanks(DETAILS.len() * self.features.variables().len()));
             csv.texts(self.name(series)).text("yes").texts(zones.points().weights().map(|_| ""));
-            csv.texts(blanks(zones.points().dimension())).end_row();
+            csv.texts(blanks(zones.points().dimension())).texts(self.classes(series)).end_row();
         }
         csv.finish()
+    }
+
+    fn classes(&self, series: usize) -> impl Iterator<Item = &str> {
+        let all = self.zones.into_iter().flat_map(Zones::classifications);
+        all.map(move |own| own.class_of(series).unwrap_or_default())
     }
 
     fn name(&self, series: usize) -> Option<&str> {
@@ -157,19 +167,8 @@ fn series_table(
         has_names: (0..source.count()).any(|series| source.name(series).is_some()),
         dates: (0..axis.len()).map(|step| axis.label(step)).collect(),
     };
-    let write_piece = |first: usize| {
-        let mut csv = CsvWriter::new();
-        for row in first..features.len().min(first + ROWS) {
-            table.row(row, &mut csv);
-        }
-        csv.finish()
-    };
     let mut bytes = table.header();
-    let firsts: Vec<usize> = (0..features.len()).step_by(ROWS).collect();
-    for batch in firsts.chunks(PIECES) {
-        let pieces: Vec<Vec<u8>> = batch.par_iter().copied().map(write_piece).collect();
-        bytes.extend(pieces.concat());
-    }
+    append_rows(&mut bytes, features.len(), |row, csv| table.row(row, csv));
     if let Some(zones) = zones {
         bytes.extend(table.placed_rows(zones));
     }

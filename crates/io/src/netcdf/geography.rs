@@ -44,7 +44,7 @@ impl Geography {
         Ok(Self { shape: stored.shape, ..geography })
     }
 
-    fn on(plane: &Plane<'_>, variable: &NcVariable) -> Result<Self> {
+    pub(super) fn on(plane: &Plane<'_>, variable: &NcVariable) -> Result<Self> {
         let file = plane.file;
         let dimensions = variable.dimensions.iter().chain(plane.dimensions.into_iter().flatten());
         let names: Vec<&str> = dimensions.map(|own| own.name.as_str()).collect();
@@ -72,6 +72,7 @@ impl Geography {
                     auxiliary: None,
                     projection,
                     cells: None,
+                    is_cut: false,
                 };
                 Some(geography.set_grid(frame, coordinates, places))
             }

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::file::{File, Stored};
 use super::record::{Map, Part, Record};
-use super::slabs::{Area, STRIP, Slab, cells};
+use super::slabs::{STRIP, Slab};
+use super::tiles::{Tile, Tiling, cells, spans};
 use crate::combining::Combining;
 use crate::error::Result;
 use crate::joining::{Level, require_no_jump};
@@ -62,7 +63,7 @@ enum Loaded<T> {
 
 /// Some steps of one tile.
 struct Band<'a> {
-    area: Area,
+    tile: &'a Tile,
     steps: Range<usize>,
     bins: Range<i64>,
     maps: &'a [Map],
@@ -114,14 +115,19 @@ impl Loader<'_> {
     pub(super) fn load(
         &self,
         shape: [usize; 2],
+        chosen: Option<&[usize]>,
         bins: &Range<i64>,
         store: &mut Store,
         progress: &dyn Fn(f64) -> Result<()>,
     ) -> Result<Option<String>> {
+        let Tiling { tiles, order } =
+            Tiling::new(shape, self.record.parts[0].slab_shape().0, chosen);
+        let bands = self.bands(&tiles, bins);
+        store.start_variable(order);
         let findings = match self.number_type() {
-            NcType::Short => self.load_as::<i16>(shape, bins, store, progress),
-            NcType::Float => self.load_as::<f32>(shape, bins, store, progress),
-            _ => self.load_as::<f64>(shape, bins, store, progress),
+            NcType::Short => self.load_as::<i16>(&bands, store, progress),
+            NcType::Float => self.load_as::<f32>(&bands, store, progress),
+            _ => self.load_as::<f64>(&bands, store, progress),
         }?;
         let in_file =
             |(part, level): (usize, Level)| (self.record.parts[part].file.as_str(), level);
@@ -131,13 +137,11 @@ impl Loader<'_> {
 
     fn load_as<T: Stored>(
         &self,
-        shape: [usize; 2],
-        bins: &Range<i64>,
+        bands: &[Band<'_>],
         store: &mut Store,
         progress: &dyn Fn(f64) -> Result<()>,
     ) -> Result<Findings> {
-        let bands = self.bands(shape, bins);
-        let at_once = (LONG_BAND / (bands[0].steps.len() * cells(&bands[0].area)))
+        let at_once = (LONG_BAND / (bands[0].steps.len() * cells(&bands[0].tile.area)))
             .clamp(1, rayon::current_num_threads());
         let stays_packed = self.stays_packed();
         let load = |band: &Band<'_>| {
@@ -156,16 +160,15 @@ impl Loader<'_> {
         let mut all = Findings::default();
         let mut spare_numbers = Vec::new();
         let mut spare_values = Vec::new();
-        store.start_variable();
         for (done, batch) in bands.chunks(at_once).enumerate() {
             let results: Vec<Result<_>> = batch.par_iter().map(load).collect();
             for (band, result) in batch.iter().zip(results) {
                 let (loaded, findings) = result?;
                 all.merge(findings);
                 if band.steps.start == 0 {
-                    store.start_tile(band.area[0].clone(), band.area[1].clone());
+                    store.start_tile(band.tile.stored[0].clone(), band.tile.stored[1].clone());
                 }
-                let size = cells(&band.area);
+                let size = band.tile.size();
                 match loaded {
                     Loaded::Packed(slabs) => {
                         let gaps = vec![
@@ -197,7 +200,7 @@ impl Loader<'_> {
     }
 
     /// Those of each tile in turn. A band is a whole number of reads.
-    fn bands(&self, shape: [usize; 2], bins: &Range<i64>) -> Vec<Band<'_>> {
+    fn bands<'b>(&'b self, tiles: &'b [Tile], bins: &Range<i64>) -> Vec<Band<'b>> {
         let (tile, maps_to_a_read) = self.record.parts[0].slab_shape();
         let steps = (bins.end - bins.start) as usize;
         let steps_to_a_read =
@@ -206,24 +209,13 @@ impl Loader<'_> {
         let wanted = (BAND / size).max(FEW_STEPS.min(LONG_BAND / size));
         let steps_to_a_band = (wanted / steps_to_a_read).max(1) * steps_to_a_read;
 
-        let spans = |len: usize, step: usize| {
-            (0..len).step_by(step).map(move |start| start..len.min(start + step))
-        };
         let position = |bin: i64| self.maps.partition_point(|map| map.bin < bin);
         let mut bands = Vec::new();
-        for rows in spans(shape[0], tile[0]) {
-            for columns in spans(shape[1], tile[1]) {
-                for steps in spans(steps, steps_to_a_band) {
-                    let bins = bins.start + steps.start as i64..bins.start + steps.end as i64;
-                    let maps = &self.maps[position(bins.start)..position(bins.end)];
-                    bands.push(Band {
-                        area: [rows.clone(), columns.clone()],
-                        steps,
-                        bins,
-                        maps,
-                        maps_to_a_read,
-                    });
-                }
+        for tile in tiles {
+            for steps in spans(steps, steps_to_a_band) {
+                let bins = bins.start + steps.start as i64..bins.start + steps.end as i64;
+                let maps = &self.maps[position(bins.start)..position(bins.end)];
+                bands.push(Band { tile, steps, bins, maps, maps_to_a_read });
             }
         }
         bands
@@ -231,7 +223,7 @@ impl Loader<'_> {
 
     /// The means or sums of a band, a map for each step.
     fn combine<T: Stored>(&self, band: &Band<'_>, findings: &mut Findings) -> Result<Vec<f64>> {
-        let size = cells(&band.area);
+        let size = band.tile.size();
         let mut totals = vec![0.0; size * (band.bins.end - band.bins.start) as usize];
         let mut counts = vec![0.0_f32; totals.len()];
         self.read_band::<T>(band, rayon::current_num_threads(), findings, |run, slab| {
@@ -281,7 +273,7 @@ impl Loader<'_> {
         findings: &mut Findings,
         mut take: impl FnMut(&'m [Map], Slab<T>),
     ) -> Result<()> {
-        let size = cells(&band.area);
+        let size = band.tile.size();
         let runs: Vec<&[Map]> = band.runs().collect();
         for runs in runs.chunk_by(|a, b| a[0].step.part == b[0].step.part) {
             let part = &self.record.parts[runs[0][0].step.part];
@@ -289,7 +281,7 @@ impl Loader<'_> {
             let read = |run: &&[Map]| {
                 let indices = || run.iter().map(|map| map.step.index);
                 let times = indices().min().unwrap_or(0)..indices().max().unwrap_or(0) + 1;
-                part.read::<T>(&file, &band.area, times, &self.named_marks)
+                part.read::<T>(&file, band.tile, times, &self.named_marks)
             };
             for runs in runs.chunks(at_once) {
                 for (&run, slab) in runs.iter().zip(runs.par_iter().map(read).collect::<Vec<_>>()) {

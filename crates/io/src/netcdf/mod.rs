@@ -2,6 +2,7 @@
 
 mod alignment;
 mod areas;
+mod classes;
 mod file;
 mod filters;
 mod geography;
@@ -12,8 +13,10 @@ mod plane;
 mod record;
 mod roles;
 mod rotation;
+mod shifts;
 mod slabs;
 mod survey;
+mod tiles;
 mod time;
 mod time_units;
 mod unpacking;
@@ -22,6 +25,8 @@ mod writing;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+pub(crate) use classes::{classes_in_netcdf, mask_in_netcdf};
+pub use shifts::{assignment_netcdf, shifts_netcdf};
 #[cfg(fuzzing)]
 pub use time_units::check_time_units;
 pub use writing::zones_netcdf;
@@ -32,6 +37,7 @@ use crate::combining::Combining;
 use crate::dataset::{Dataset, Values};
 use crate::error::{Result, content};
 use crate::reader::{MOST_GRID_VALUES, Reader};
+use crate::steps::Steps;
 use crate::store::Store;
 use file::{File, text};
 use geography::Geography;
@@ -48,7 +54,7 @@ pub(crate) fn read(
     progress: &dyn Fn(usize, usize) -> ControlFlow<()>,
 ) -> Result<Dataset> {
     let first_file = File::open(paths[0])?;
-    let Survey { records, geography, descriptions, mut notes } =
+    let Survey { records, geography, descriptions, notes } =
         Survey::of(reader, paths, &first_file)?;
     let Geography { shape, sites, grid, ids, names, kind, .. } = geography;
     let place = paths[0].display().to_string();
@@ -65,7 +71,11 @@ pub(crate) fn read(
             reader.is_sum(&variable.name),
             &place,
         )?;
-        let maps = record.maps(&how, reader.duplicates)?;
+        let mut maps = record.maps(&how, reader.duplicates)?;
+        // With none in the period, the rest will say what the record spans.
+        if maps.iter().any(|map| reader.choice.needs_year(map.step.moment.year)) {
+            maps.retain(|map| reader.choice.needs_year(map.step.moment.year));
+        }
         loaders.push(Loader {
             first_file: &first_file,
             record,
@@ -79,41 +89,45 @@ pub(crate) fn read(
     let bins = Binning::span(all_bins.clone());
     let axis = binning.axis(&bins, &place)?;
 
-    let count = shape[0] * shape[1];
-    let values = count as u64 * axis.len() as u64;
+    let input_steps = all_bins.count() as u64;
+    for loader in &mut loaders {
+        loader.maps.retain(|map| reader.choice.needs_month(map.step.moment.month.into()));
+    }
+
+    let mut data = Dataset {
+        layout: kind.to_owned(),
+        variables: Vec::new(),
+        steps: Steps::all(axis),
+        count: shape[0] * shape[1],
+        ids,
+        names,
+        sites,
+        grid,
+        values: Values::Grid(Store::new(0, 0, None)?),
+        notes,
+        descriptions,
+    };
+    let chosen = reader.place_and_choose(&mut data, paths[0])?;
+    let values = data.count as u64 * axis.len() as u64;
     require_within(values * records.len() as u64, MOST_GRID_VALUES, &place)?;
-    require_within(count as u64 * all_bins.count() as u64, MOST_INPUT_VALUES, &place)?;
+    require_within(data.count as u64 * input_steps, MOST_INPUT_VALUES, &place)?;
     let bytes = values * loaders.iter().map(Loader::bytes_to_a_value).sum::<u64>();
     let spill = (bytes > reader.memory.unwrap_or(DEFAULT_MEMORY))
         .then(|| (reader.temp_dir.clone().unwrap_or_else(std::env::temp_dir), bytes));
-    let mut store = Store::new(shape[1], axis.len(), spill)?;
+    let mut store = Store::new(chosen.as_ref().map_or(shape[1], Vec::len), axis.len(), spill)?;
 
-    let mut variables = Vec::new();
     for (done, loader) in loaders.into_iter().enumerate() {
         let report = |share: f64| {
             let flow = progress((1000.0 * (done as f64 + share)) as usize, 1000 * records.len());
             flow.continue_value().ok_or_else(|| content(&place, "cancelled"))
         };
-        notes.extend(loader.load(shape, &bins, &mut store, &report)?);
-        notes.extend(loader.how.note(&loader.variable));
+        data.notes.extend(loader.load(shape, chosen.as_deref(), &bins, &mut store, &report)?);
+        data.notes.extend(loader.how.note(&loader.variable));
         let stored = &loader.record.parts[0].variable;
         let description = ["standard_name", "long_name"].map(|name| text(stored, name)).join(" ");
-        variables.push(as_combined(loader.variable, &description, &loader.how));
+        data.variables.push(as_combined(loader.variable, &description, &loader.how));
     }
-    Ok(Dataset {
-        layout: kind.to_owned(),
-        variables,
-        whole_axis: axis,
-        season: None,
-        count,
-        ids,
-        names,
-        sites,
-        grid,
-        values: Values::Grid(store),
-        notes,
-        descriptions,
-    })
+    Ok(Dataset { values: Values::Grid(store), ..data })
 }
 
 fn require_within(declared: u64, limit: u64, place: &str) -> Result<()> {

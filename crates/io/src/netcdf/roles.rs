@@ -58,20 +58,23 @@ pub(super) fn valid_time_of<'a>(
     file.variables.iter().find(is_valid_time).filter(|_| is_reference)
 }
 
+/// Whether a variable describes another, as its bounds or its areas do.
+pub(super) fn is_cited(file: &File<'_>, variable: &NcVariable) -> bool {
+    let roles = ["bounds", "coordinates", "climatology", "ancillary_variables", "cell_measures"];
+    let cites =
+        |other: &NcVariable| roles.iter().any(|role| is_among(&variable.name, &text(other, role)));
+    variable.name.ends_with("_bnds") || file.variables.iter().any(cites)
+}
+
 /// The variables that hold series, as opposed to describing others.
 pub(super) fn candidates<'a>(file: &'a File<'_>) -> Vec<&'a NcVariable> {
-    let roles = ["bounds", "coordinates", "climatology", "ancillary_variables", "cell_measures"];
-    let cited: Vec<String> =
-        file.variables.iter().flat_map(|variable| roles.map(|role| text(variable, role))).collect();
-    let is_cited =
-        |name: &str| cited.iter().any(|names| is_among(name, names)) || name.ends_with("_bnds");
     let mut dated: Vec<(&NcVariable, Option<usize>)> = Vec::new();
     for variable in file.variables.iter() {
         let is_data = is_numeric(variable)
             && variable.ndim() > 0
             && !variable.is_coordinate_variable()
             && !is_time(variable)
-            && !is_cited(&variable.name);
+            && !is_cited(file, variable);
         if let Some((_, dimension)) = is_data.then(|| time_of(file, variable)).flatten() {
             dated.push((variable, dimension));
         }

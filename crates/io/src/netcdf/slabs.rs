@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::file::{File, Stored};
 use super::record::Part;
+use super::tiles::{Area, Tile, cells};
 use crate::error::{Result, content};
 use crate::marks::{MarkFinder, Marks};
 
@@ -24,13 +25,6 @@ pub(super) struct Slab<T> {
     /// The marks that were turned into gaps, and how many.
     pub(super) marks: Marks,
     pub(super) marked: usize,
-}
-
-/// Rows and columns.
-pub(super) type Area = [Range<usize>; 2];
-
-pub(super) fn cells(area: &Area) -> usize {
-    area[0].len() * area[1].len()
 }
 
 impl Part<'_> {
@@ -55,11 +49,16 @@ impl Part<'_> {
     pub(super) fn read<T: Stored>(
         &self,
         file: &File<'_>,
-        area: &Area,
+        tile: &Tile,
         times: Range<usize>,
         named: &Marks,
     ) -> Result<Slab<T>> {
+        let area = &tile.area;
         let mut numbers: Vec<T> = self.read_in_order(file, area, &times)?;
+        if let Some(picks) = &tile.picks {
+            let maps = numbers.chunks(cells(area));
+            numbers = maps.flat_map(|map| picks.iter().map(|&cell| map[cell])).collect();
+        }
         let finder = numbers
             .par_chunks(TASK)
             .map(|own| self.find_marks(own))
@@ -69,9 +68,11 @@ impl Part<'_> {
                 .iter()
                 .take_while(|&&number| !self.unpacking.value(number).is_infinite())
                 .count();
-            let moment = self.times.moments[times.start + at / cells(area)];
-            let row = area[0].start + at % cells(area) / area[1].len();
-            let column = area[1].start + at % area[1].len();
+            let moment = self.times.moments[times.start + at / tile.size()];
+            let cell =
+                tile.picks.as_ref().map_or(at % tile.size(), |picks| picks[at % tile.size()]);
+            let row = area[0].start + cell / area[1].len();
+            let column = area[1].start + cell % area[1].len();
             let problem = format!(
                 "the value at {moment}, row {row}, column {column} is infinite; mark it with the fill value"
             );

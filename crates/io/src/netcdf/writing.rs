@@ -2,16 +2,17 @@
 
 use isoclime::Zones;
 use isoclime::features::{Feature, Variable};
-use netcdf_writer::NcAttrValue;
 
-use super::grid_file::{GridFile, chars};
+use super::grid_file::GridFile;
+use crate::csv_out::class_heading;
 use crate::dataset::{Dataset, by_variable};
 use crate::error::{Result, content};
 use crate::grid_frame::GridFrame;
 
 /// The bytes of a CF file on the input's grid, with its projection. It has each cell's `zone`,
-/// counted from 1, its features, its `trend` and that of its zone, and its `confidence` if that was
-/// measured. `None` if the data is not a grid.
+/// counted from 1, its features, its `trend` and that of its zone, its `confidence` if that was
+/// measured, and its classes. Of a chosen region it holds only the rows and columns around that.
+/// `None` if the data is not a grid.
 ///
 /// ```
 /// # use isoclime::prelude::*;
@@ -33,24 +34,20 @@ pub fn zones_netcdf(data: &Dataset, zones: &Zones) -> Result<Option<Vec<u8>>> {
         .map_err(|error| content("zones.nc", error))
 }
 
+pub(super) fn zone_meanings(k: usize) -> Vec<String> {
+    (1..=k).map(|number| format!("zone_{number}")).collect()
+}
+
 fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Result<Vec<u8>> {
     let features = zones.features();
     let mut file = GridFile::new(data, grid, &format!("Climate zones, {}", features.axis()))?;
-    let mut labels = zones.labels_by_series();
-    for placed in zones.placed() {
-        labels[placed.series] = Some(placed.zone);
+    let labels = zones.labels_with_placed();
+    let meaning = "climate zone, from the lowest mean to the highest";
+    file.add_classes("zone", labels.iter().copied(), meaning, 1, &zone_meanings(zones.k()))?;
+    for own in zones.classifications().iter().filter(|own| !own.classes().is_empty()) {
+        let classes = (0..data.count).map(|series| own.number_of(series));
+        file.add_classes(&class_heading(own), classes, own.name(), 1, own.classes())?;
     }
-    let numbers = 1..=zones.k() as i32;
-    let meanings: Vec<String> = numbers.clone().map(|number| format!("zone_{number}")).collect();
-    file.add_classes(
-        "zone",
-        labels.iter().map(|label| label.map(|zone| zone as i32 + 1)),
-        vec![
-            ("long_name", chars("climate zone, from the lowest mean to the highest")),
-            ("flag_values", NcAttrValue::Ints(numbers.collect())),
-            ("flag_meanings", chars(&meanings.join(" "))),
-        ],
-    )?;
     if let Some(stability) = zones.stability() {
         let meaning = "share of resampled records with the cell in its zone";
         file.add_numbers("confidence", features.by_series(stability.confidence()), meaning, "1")?;

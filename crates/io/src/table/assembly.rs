@@ -18,6 +18,7 @@ use crate::marks::Marks;
 use crate::pieces::Pieces;
 use crate::reader::Reader;
 use crate::stamps::Stamps;
+use crate::steps::Steps;
 
 /// Beyond a small table, series that are nearly all gaps come from a mistyped year.
 const MOST_GAPS_TO_A_DATE: usize = 1000;
@@ -102,8 +103,7 @@ pub(super) fn assemble(reader: &Reader, mut bodies: Vec<Body>) -> Result<Dataset
     Ok(Dataset {
         layout,
         variables,
-        whole_axis: axis,
-        season: None,
+        steps: Steps::all(axis),
         count: ids.len(),
         ids,
         names,

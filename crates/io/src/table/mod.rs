@@ -20,6 +20,7 @@ mod interner;
 mod kinds;
 mod labels;
 mod layout;
+mod lists;
 mod looks;
 mod names;
 mod numbers;
@@ -39,6 +40,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+pub(crate) use lists::{classes_in_table, listed_series};
 pub use rows::{NumericColumns, Table};
 pub(crate) use sites::attach_sites;
 
@@ -55,7 +57,9 @@ pub(crate) fn read_series(reader: &Reader, paths: &[&Path]) -> Result<Dataset> {
     drop(first);
     let read = |path: &&Path| Body::read(&reader, &Sheet::open(&reader, path)?);
     bodies.extend(in_order(paths[1..].par_iter().map(read))?);
-    reader.mark_amounts(assembly::assemble(&reader, bodies)?, paths[0])
+    let mut data = reader.mark_amounts(assembly::assemble(&reader, bodies)?, paths[0])?;
+    reader.place_and_choose(&mut data, paths[0])?;
+    Ok(data)
 }
 
 /// For the fuzzer: reads a table that is in memory.

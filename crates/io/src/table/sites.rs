@@ -11,8 +11,8 @@ use super::labels::Labels;
 use super::sheet::Sheet;
 use crate::dataset::Dataset;
 use crate::error::{Result, content, listing};
+use crate::overlay::loosely;
 use crate::reader::Reader;
-use crate::spelling::folded;
 
 /// Gives the series their places, and names where they have none.
 pub(crate) fn attach_sites(reader: &Reader, path: &Path, data: &mut Dataset) -> Result<()> {
@@ -40,12 +40,10 @@ pub(crate) fn attach_sites(reader: &Reader, path: &Path, data: &mut Dataset) -> 
     };
     let o_is_east = meaning_of_o(&sheet, columns[0]);
 
-    // A spreadsheet may have dropped the leading zeros of one file's ids.
-    let loose = |id: &str| folded(id.trim_start_matches('0'));
     let parts = sheet.all_rows()?;
     let mut rows: HashMap<String, Vec<Row<'_>>> = HashMap::new();
     for row in parts.iter().flat_map(Cells::rows) {
-        rows.entry(loose(&id_of(row))).or_default().push(row);
+        rows.entry(loosely(&id_of(row))).or_default().push(row);
     }
 
     let mut places: Vec<[f64; 2]> = (0..data.count).map(|series| data.place(series)).collect();
@@ -53,7 +51,7 @@ pub(crate) fn attach_sites(reader: &Reader, path: &Path, data: &mut Dataset) -> 
     data.names.resize(data.count, String::new());
     for (series, place) in places.iter_mut().enumerate() {
         let id = data.id(series).into_owned();
-        let mut found = rows.get(&loose(&id)).cloned().unwrap_or_default();
+        let mut found = rows.get(&loosely(&id)).cloned().unwrap_or_default();
         if found.iter().any(|&row| id_of(row) == id) {
             found.retain(|&row| id_of(row) == id);
         }

@@ -1,0 +1,137 @@
+//! Lists of stations, and tables of their classes.
+
+use std::path::Path;
+
+use isoclime::features::{SeriesSource, Sites};
+use isoclime::zones::series_near;
+
+use super::cells::{Cells, Row};
+use super::coordinates::{meaning_of_o, place_of};
+use super::labels::Labels;
+use super::sheet::Sheet;
+use super::text::Text;
+use crate::dataset::Dataset;
+use crate::error::{Result, content, listing};
+use crate::overlay::{Classes, Directory, choose_field, places_of};
+use crate::reader::Reader;
+
+/// The corner of a square cell lies 1.41 times as far off as its side.
+const REACH: f64 = 1.42;
+
+/// The column of ids, if the file is a table that has one, and otherwise each of its lines.
+fn entries(path: &Path) -> Result<Vec<String>> {
+    let reader = Reader::new();
+    if let Ok(sheet) = Sheet::open(&reader, path)
+        && let [column] = Labels::named(&reader, &sheet)?.id[..]
+    {
+        let parts = sheet.all_rows()?;
+        return Ok(parts
+            .iter()
+            .flat_map(Cells::rows)
+            .map(|row| row.get(column).to_owned())
+            .collect());
+    }
+    let mut text = Text::open(path)?;
+    let mut lines = Vec::new();
+    while let Some(piece) = text.next_piece()? {
+        lines.extend(piece.text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned));
+    }
+    Ok(lines)
+}
+
+/// Whether each series is in the list. Notes the entries that name none.
+pub(crate) fn listed_series(path: &Path, data: &mut Dataset) -> Result<Vec<bool>> {
+    let directory = Directory::of(data);
+    let find = |text: &str| directory.find(text.trim().trim_matches('"'));
+    let mut is_listed = vec![false; data.count];
+    let mut unknown = Vec::new();
+    for entry in entries(path)?.into_iter().filter(|entry| !entry.trim().is_empty()) {
+        // What follows an id on its line is a name or a place, and must not pass for another id.
+        let before =
+            |separators: &[char]| entry.trim().split(separators).next().unwrap_or_default();
+        let readings = [entry.as_str(), before(&[',', ';', '\t']), before(&[' '])];
+        match readings.into_iter().map(find).find(|found| !found.is_empty()) {
+            Some(found) => {
+                for &series in found {
+                    is_listed[series] = true;
+                }
+            }
+            None => unknown.push(entry.clone()),
+        }
+    }
+    if !is_listed.contains(&true) {
+        let problem = format!("it lists none of the series' ids, such as {}", data.id(0));
+        return Err(content(path.display(), problem));
+    }
+    if !unknown.is_empty() {
+        let list = listing(&unknown);
+        data.notes.push(format!("{} lists what is not among the series: {list}", path.display()));
+    }
+    Ok(is_listed)
+}
+
+pub(crate) fn classes_in_table(
+    path: &Path,
+    field: Option<&str>,
+    source: &dyn SeriesSource,
+) -> Result<Classes> {
+    let reader = Reader::new();
+    let sheet = Sheet::open(&reader, path)?;
+    let mut labels = Labels::named(&reader, &sheet)?;
+    if labels.id.is_empty() && labels.place.is_none() {
+        labels.id.push(0);
+    }
+    let is_free = |column: &usize| field.is_some() || !labels.columns().contains(column);
+    let free: Vec<usize> = (0..sheet.names().len()).filter(is_free).collect();
+    let names: Vec<&str> = free.iter().map(|&column| sheet.names()[column].as_str()).collect();
+    let column = free[choose_field(path, field, &names)?];
+
+    let parts = sheet.all_rows()?;
+    let rows: Vec<Row<'_>> = parts.iter().flat_map(Cells::rows).collect();
+    let row_of_series = match (labels.id.first(), labels.place) {
+        (None, Some(place)) => rows_by_place(&sheet, &rows, place, source)?,
+        (id, _) => rows_by_id(&sheet, &rows, [id.copied().unwrap_or(0), column], source)?,
+    };
+    let class =
+        |row: Option<usize>| Some(rows[row?].get(column)).filter(|own| !["", "NA"].contains(own));
+    let by_series = row_of_series.into_iter().map(|row| class(row).map(str::to_owned)).collect();
+    Ok(Classes { field: sheet.names()[column].clone(), by_series })
+}
+
+fn rows_by_id(
+    sheet: &Sheet,
+    rows: &[Row<'_>],
+    [id, class]: [usize; 2],
+    source: &dyn SeriesSource,
+) -> Result<Vec<Option<usize>>> {
+    let directory = Directory::of(source);
+    let mut found: Vec<Option<usize>> = vec![None; source.count()];
+    for (position, row) in rows.iter().enumerate() {
+        for &series in directory.find(row.get(id)) {
+            let first = rows[*found[series].get_or_insert(position)];
+            if first.get(class) != row.get(class) {
+                let problem =
+                    format!("{} has another class on line {}; remove one", row.get(id), first.line);
+                return Err(content(sheet.place(row.line, class), problem));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn rows_by_place(
+    sheet: &Sheet,
+    rows: &[Row<'_>],
+    columns: [usize; 2],
+    source: &dyn SeriesSource,
+) -> Result<Vec<Option<usize>>> {
+    let o_is_east = meaning_of_o(sheet, columns[0]);
+    let place = |row: &Row<'_>| {
+        place_of(sheet, columns.map(|own| (row.get(own), row.line, own)), o_is_east)
+    };
+    let places = rows.iter().map(place).collect::<Result<_>>()?;
+    let sites = Sites::stations(places).map_err(|error| content(&sheet.file, error))?;
+    let all: Vec<usize> = (0..rows.len()).collect();
+    series_near(&places_of(source), &sites, &all, REACH)
+        .map_err(|error| content(&sheet.file, error))
+}
