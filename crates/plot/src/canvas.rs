@@ -105,11 +105,14 @@ impl Canvas {
     /// Adds small panels of one size, `columns` to a row.
     pub(crate) fn add_grid(&mut self, panels: Vec<Panel>, columns: usize) {
         let (count, pitch) = (panels.len(), (WIDTH - 16.0) / columns as f64);
+        let mut tallest = 0.0;
         for (i, panel) in panels.into_iter().enumerate() {
             let left = 8.0 + pitch * ((i % columns) as f64 + 0.5) - panel.width / 2.0
                 + panel.left_room() / 2.0;
-            let height = panel.draw(self, left);
-            self.bottom += if i % columns == columns - 1 || i == count - 1 { height } else { 0.0 };
+            tallest = panel.draw(self, left).max(tallest);
+            if i % columns == columns - 1 || i == count - 1 {
+                self.bottom += std::mem::take(&mut tallest);
+            }
         }
     }
 

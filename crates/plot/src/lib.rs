@@ -16,7 +16,8 @@
 //!
 //! | of | figures |
 //! | --- | --- |
-//! | places | [`Map`]: zones, any feature, confidence, what was left out |
+//! | places | [`Map`]: zones, classes, any feature, confidence, what was left out |
+//! | shifts | [`areas`]; [`Map`]: each period, what changed, emergence, agreement |
 //! | zones | [`prototypes`], [`annual_cycles`], [`monthly_trends`] |
 //! | one series | [`components`], [`periodogram`], [`forecast`], [`red_noise`] |
 //! | a decomposition | [`singular_values`], [`eigenvectors`], [`eigenvector_pairs`], [`elementary_components`], [`w_correlations`] |
@@ -28,13 +29,12 @@
 mod axis;
 mod canvas;
 mod clustering;
-mod coastlines;
 mod decomposition;
 mod map;
 mod palette;
 mod panel;
-mod projection;
 mod series;
+mod shifts;
 mod zones;
 
 pub use canvas::Figure;
@@ -45,6 +45,7 @@ pub use decomposition::{
 pub use map::Map;
 pub use palette::color;
 pub use series::{Quantity, components, forecast, periodogram, red_noise};
+pub use shifts::areas;
 pub use zones::{annual_cycles, monthly_trends, prototypes};
 
 /// Why a figure could not be drawn.

@@ -8,6 +8,9 @@ const DISTINCT: [u32; 12] = [
 
 pub(crate) const INK: Rgb = [0x22, 0x22, 0x22];
 pub(crate) const GREY: Rgb = [0xb4, 0xb4, 0xb4];
+pub(crate) const PALE: Rgb = [0xe6, 0xe6, 0xe6];
+/// Darker than any of the first zones, so that it stands out without its hue.
+pub(crate) const NO_ANALOGUE: Rgb = [0x78, 0x00, 0x10];
 
 pub(crate) type Rgb = [u8; 3];
 
@@ -19,6 +22,11 @@ pub(crate) type Rgb = [u8; 3];
 pub fn color(zone: usize) -> [u8; 3] {
     let beyond = || colorous::CIVIDIS.eval_continuous((zone as f64 * 0.618).fract()).as_array();
     DISTINCT.get(zone).map_or_else(beyond, |packed| [16, 8, 0].map(|shift| (packed >> shift) as u8))
+}
+
+/// The colour mixed with more white.
+pub(crate) fn tint(color: Rgb) -> Rgb {
+    color.map(|part| 153 + part / 5 * 2)
 }
 
 pub(crate) fn hex([red, green, blue]: Rgb) -> String {

@@ -1,12 +1,15 @@
 //! The window of a map, and the outline of a cell in it.
 
 use isoclime::features::Sites;
+use isoclime::features::sphere::eastward;
 
 use crate::axis::{Axis, format_tick, range};
 use crate::canvas::PLOT_WIDTH;
 use crate::panel::Panel;
 
-const TALLEST: f64 = 470.0;
+/// The most width and height of a map, and of the small one of some islands.
+pub(super) const WHOLE: [f64; 2] = [PLOT_WIDTH, 470.0];
+pub(super) const INSET: [f64; 2] = [130.0, 90.0];
 
 /// A plate carrée whose proportions are true at its middle latitude.
 pub(crate) struct Projection {
@@ -15,7 +18,12 @@ pub(crate) struct Projection {
 }
 
 fn wrapped(degrees: f64) -> f64 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
+    eastward(0.0, degrees)
+}
+
+/// How much shorter a degree of longitude is drawn than one of latitude.
+pub(super) fn squeeze(south: f64, north: f64) -> f64 {
+    south.midpoint(north).to_radians().cos().max(0.2)
 }
 
 fn degrees_axis(label: &str, range: (f64, f64), most_ticks: f64, sides: [&str; 2]) -> Axis {
@@ -52,48 +60,21 @@ impl Projection {
         [(lon - self.west).rem_euclid(360.0) + self.west, lat]
     }
 
-    /// A cell's corners: halfway to its neighbours. A station's four are all the station.
+    /// A station's four corners are all the station.
     pub(crate) fn corners(&self, sites: &Sites, series: usize) -> [[f64; 2]; 4] {
-        let [lon, lat] = self.place(sites.coordinates()[series]);
-        let Some(([rows, columns], (places, cell))) = sites.shape().zip(sites.in_grid(series))
-        else {
-            return [[lon, lat]; 4];
-        };
-        // Half the step to the next cell in one direction, or back from the one on the other side.
-        let reach = |index: usize, len: usize, stride: usize, forward: bool| {
-            let step = |other: usize, sign: f64| {
-                [wrapped(places[other][0] - lon), places[other][1] - lat]
-                    .map(|degrees| 0.5 * sign * degrees)
-            };
-            let sign = if forward { 1.0 } else { -1.0 };
-            let (ahead, behind) = (
-                (index + 1 < len).then(|| step(cell + stride, sign)),
-                (index > 0).then(|| step(cell - stride, -sign)),
-            );
-            let (own, other) = if forward { (ahead, behind) } else { (behind, ahead) };
-            let size = |step: [f64; 2]| step[0].hypot(step[1]);
-            // A step far longer than the opposite one crosses the grid's seam.
-            let own = own.filter(|&own| {
-                size(own).is_finite() && other.is_none_or(|other| size(own) < 4.0 * size(other))
-            });
-            own.or(other).filter(|&step| size(step).is_finite()).unwrap_or(
-                if stride == 1 && len == columns { [0.25 * sign, 0.0] } else { [0.0, 0.25 * sign] },
-            )
-        };
-        [(false, false), (false, true), (true, true), (true, false)].map(|(down, across)| {
-            let (a, b) = (
-                reach(cell / columns, rows, columns, down),
-                reach(cell % columns, columns, 1, across),
-            );
-            [lon + a[0] + b[0], lat + a[1] + b[1]]
-        })
+        let place = sites.coordinates()[series];
+        let turn = self.place(place)[0] - place[0];
+        sites.corners(series).unwrap_or([place; 4]).map(|[lon, lat]| [lon + turn, lat])
     }
 
     /// An empty map that holds the points.
-    pub(crate) fn panel(points: impl Iterator<Item = [f64; 2]> + Clone) -> Panel {
+    pub(crate) fn panel(
+        points: impl Iterator<Item = [f64; 2]> + Clone,
+        [widest, tallest]: [f64; 2],
+    ) -> Panel {
         let [(west, east), (south, north)] =
             [0, 1].map(|axis| range(points.clone().map(|point| point[axis])));
-        let squeeze = south.midpoint(north).to_radians().cos().max(0.2);
+        let squeeze = squeeze(south, north);
         let margin = (0.04 * ((east - west) * squeeze).max(north - south)).max(0.05);
         // A narrow strip gets surroundings, so that it can be recognised.
         let (across, up) = (
@@ -104,13 +85,11 @@ impl Projection {
         let (lons, lats) =
             ((west - across, east + across), ((south - up).max(-90.0), (north + up).min(90.0)));
         let aspect = (lons.1 - lons.0) * squeeze / (lats.1 - lats.0);
-        let width = PLOT_WIDTH.min(TALLEST * aspect);
-        let x = degrees_axis("Longitude", lons, width / 62.0, ["E", "W"]);
-        Panel::new(
-            x,
-            degrees_axis("Latitude", lats, (width / aspect / 34.0).max(2.5), ["N", "S"]),
-            width,
-            width / aspect,
-        )
+        let width = widest.min(tallest * aspect);
+        let height = width / aspect;
+        let [across, up] = if widest < PLOT_WIDTH { [""; 2] } else { ["Longitude", "Latitude"] };
+        let x = degrees_axis(across, lons, width / 62.0, ["E", "W"]);
+        let y = degrees_axis(up, lats, (height / 34.0).max(2.5), ["N", "S"]);
+        Panel::new(x, y, width, height)
     }
 }

@@ -1,24 +1,22 @@
 //! Maps of grids and stations.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+mod drawing;
+mod insets;
+mod outlines;
+mod projection;
+mod shifts;
+
 use isoclime::Zones;
 use isoclime::features::{Features, Sites};
+use isoclime::zones::Classification;
 
+use crate::PlotError;
 use crate::axis::range;
-use crate::canvas::{Canvas, Figure, LEFT, PLOT_WIDTH, escaped, shortened};
-use crate::palette::{GREY, INK, Rgb, Shades, color, hex};
-use crate::panel::Panel;
-use crate::projection::Projection;
-use crate::{PlotError, coastlines, require_count};
+use crate::canvas::Figure;
+use crate::palette::{GREY, PALE, Rgb, Shades, color};
 
-/// More sites than this are painted as an image, whose size does not grow with them.
-const MOST_SHAPES: usize = 4000;
-/// Pixels of that image to one of the figure.
-const FINENESS: f64 = 2.5;
-const MOST_LABELS: usize = 12;
-
-/// Maps of the series at some sites, with coastlines, in a plate carrée that has true proportions
-/// at its middle latitude.
+/// Maps of the series at some sites, with coastlines and national borders, in a plate carrée that
+/// has true proportions at its middle latitude. Outlying islands get small maps of their own.
 ///
 /// ```
 /// # use isoclime::prelude::*;
@@ -39,6 +37,7 @@ const MOST_LABELS: usize = 12;
 pub struct Map<'a> {
     sites: &'a Sites,
     names: &'a [String],
+    title: Option<&'a str>,
 }
 
 /// A series and the index of its colour.
@@ -47,12 +46,17 @@ type Mark = (usize, usize);
 impl<'a> Map<'a> {
     /// Starts from the sites of the source that was zoned.
     pub fn new(sites: &'a Sites) -> Self {
-        Self { sites, names: &[] }
+        Self { sites, names: &[], title: None }
     }
 
     /// A name for each station. They show on hovering, and on the map if there are few.
     pub fn names(self, names: &'a [String]) -> Self {
         Self { names, ..self }
+    }
+
+    /// A title in place of the usual one.
+    pub fn title(self, title: &'a str) -> Self {
+        Self { title: Some(title), ..self }
     }
 
     /// The zones.
@@ -80,9 +84,37 @@ impl<'a> Map<'a> {
         let fitted = features.series_numbers().iter().copied().zip(zones.labels().iter().copied());
         // A short record often lies at the site of a long one, which is drawn over it.
         let marks = zones.placed().iter().map(|own| (own.series, own.zone)).chain(fitted).collect();
-        let mut canvas =
-            self.draw(format!("Climate zones, {}", features.axis()), features, marks, &colors)?;
+        let mut canvas = self.draw(
+            format!("Climate zones, {}", features.axis()),
+            features.series_count(),
+            marks,
+            &colors,
+        )?;
         canvas.legend(crate::zones::legend(zones));
+        Ok(canvas.finish())
+    }
+
+    /// Each series' class.
+    ///
+    /// ```
+    /// # use isoclime::prelude::*;
+    /// let sites = Sites::stations(vec![[-3.6, 42.4], [-8.6, 42.2]])?;
+    /// let trees = isoclime::zones::Classification::new("trees", [Some("pine"), Some("oak")]);
+    /// assert!(isoclime_plot::Map::new(&sites).classes(&trees)?.svg().contains("pine"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no series with a class has coordinates.
+    pub fn classes(&self, classification: &Classification) -> Result<Figure, PlotError> {
+        let colors: Vec<Rgb> = (0..classification.classes().len()).map(color).collect();
+        let count = self.sites.coordinates().len();
+        let marks =
+            (0..count).filter_map(|series| Some((series, classification.number_of(series)?)));
+        let title = format!("Classes: {}", classification.name());
+        let mut canvas = self.draw(title, count, marks.collect(), &colors)?;
+        let names = classification.classes().iter().map(|name| crate::canvas::shortened(name, 40));
+        canvas.legend(colors.into_iter().zip(names));
         Ok(canvas.finish())
     }
 
@@ -214,11 +246,13 @@ impl<'a> Map<'a> {
             .enumerate()
             .map(|(kind, name)| (colors[kind], format!("{name} ({})", count(kind))))
             .collect();
-        let mut canvas = self.draw("Series filled or left out".into(), features, marks, &colors)?;
+        let mut canvas =
+            self.draw("Series filled or left out".into(), features.series_count(), marks, &colors)?;
         canvas.legend(legend);
         Ok(canvas.finish())
     }
 
+    /// A value that is NaN shows pale.
     fn shaded(
         &self,
         title: String,
@@ -227,152 +261,12 @@ impl<'a> Map<'a> {
         values: &[f64],
         shades: Shades,
     ) -> Result<Figure, PlotError> {
-        let marks = features
-            .series_numbers()
-            .iter()
-            .zip(values)
-            .map(|(&series, &value)| (series, shades.index(value)))
-            .collect();
-        let mut canvas = self.draw(
-            title,
-            features,
-            marks,
-            &(0..Shades::COUNT).map(|index| shades.shade(index)).collect::<Vec<_>>(),
-        )?;
+        let colors: Vec<Rgb> =
+            (0..Shades::COUNT).map(|index| shades.shade(index)).chain([PALE]).collect();
+        let index = |&value: &f64| if value.is_nan() { Shades::COUNT } else { shades.index(value) };
+        let marks = features.series_numbers().iter().copied().zip(values.iter().map(index));
+        let mut canvas = self.draw(title, features.series_count(), marks.collect(), &colors)?;
         canvas.color_bar(shades, label);
         Ok(canvas.finish())
-    }
-
-    fn draw(
-        &self,
-        title: String,
-        features: &Features,
-        mut marks: Vec<Mark>,
-        colors: &[Rgb],
-    ) -> Result<Canvas, PlotError> {
-        let places = self.sites.coordinates();
-        require_count("sites", places.len(), features.series_count())?;
-        marks.retain(|&(series, _)| !(places[series][0] + places[series][1]).is_nan());
-        if marks.is_empty() {
-            return Err(PlotError::Absent("series with coordinates"));
-        }
-        let projection = Projection::around(marks.iter().map(|&(series, _)| places[series]));
-        let outlined = marks
-            .iter()
-            .step_by(if marks.len() > MOST_SHAPES { marks.len() } else { 1 })
-            .flat_map(|&(series, _)| projection.corners(self.sites, series));
-        let mut panel = Projection::panel(
-            marks.iter().map(|&(series, _)| projection.place(places[series])).chain(outlined),
-        );
-        if marks.len() > MOST_SHAPES {
-            self.paint(&mut panel, &projection, &marks, colors);
-        } else if self.sites.shape().is_some() {
-            self.cells(&mut panel, &projection, &marks, colors);
-        }
-        coastlines::draw(&mut panel);
-        if marks.len() <= MOST_SHAPES && self.sites.shape().is_none() {
-            self.stations(&mut panel, &projection, &marks, colors);
-        }
-        let mut canvas = Canvas::new(title);
-        canvas.add_at(LEFT + (PLOT_WIDTH - panel.width) / 2.0, panel);
-        Ok(canvas)
-    }
-
-    /// A cell at the edge of a global map shows on both sides.
-    fn outlines(
-        &self,
-        panel: &Panel,
-        projection: &Projection,
-        cell: usize,
-    ) -> impl Iterator<Item = [[f64; 2]; 4]> {
-        let corners = projection.corners(self.sites, cell);
-        let shows = move |turn: &f64| {
-            corners.iter().any(|[lon, _]| (panel.x.low..panel.x.high).contains(&(lon + turn)))
-        };
-        [0.0, -360.0, 360.0]
-            .into_iter()
-            .filter(shows)
-            .map(move |turn| corners.map(|[lon, lat]| panel.pixel([lon + turn, lat])))
-    }
-
-    fn cells(&self, panel: &mut Panel, projection: &Projection, marks: &[Mark], colors: &[Rgb]) {
-        let mut paths = vec![String::new(); colors.len()];
-        for &(cell, index) in marks {
-            for outline in self.outlines(panel, projection, cell) {
-                paths[index] +=
-                    &format!("M{}z", outline.map(|[x, y]| format!("{x:.1} {y:.1}")).join(" "));
-            }
-        }
-        for (data, color) in
-            paths.iter().zip(colors.iter().copied().map(hex)).filter(|(data, _)| !data.is_empty())
-        {
-            // The stroke closes the hairlines that antialiasing leaves between cells.
-            panel.marks += &format!(
-                r#"<path d="{data}" fill="{color}" stroke="{color}" stroke-width="0.6"/>"#
-            );
-        }
-    }
-
-    fn stations(&self, panel: &mut Panel, projection: &Projection, marks: &[Mark], colors: &[Rgb]) {
-        let radius = (70.0 / (marks.len() as f64).sqrt()).clamp(2.0, 5.5);
-        for &(series, index) in marks {
-            let ([x, y], name) = (
-                panel.pixel(projection.place(self.sites.coordinates()[series])),
-                self.names.get(series).map_or("", String::as_str),
-            );
-            let (fill, ink) = (hex(colors[index]), hex(INK));
-            panel.marks += &format!(
-                r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}" stroke="{ink}" stroke-width="0.5"><title>{}</title></circle>"#,
-                escaped(name)
-            );
-            if marks.len() <= MOST_LABELS {
-                let (anchor, x) =
-                    if x < panel.width / 2.0 { ("start", x + 8.0) } else { ("end", x - 8.0) };
-                panel.marks += &format!(
-                    r#"<text x="{x:.1}" y="{:.1}" text-anchor="{anchor}" font-size="11">{}</text>"#,
-                    y + 4.0,
-                    escaped(&shortened(name, 32))
-                );
-            }
-        }
-    }
-
-    fn paint(&self, panel: &mut Panel, projection: &Projection, marks: &[Mark], colors: &[Rgb]) {
-        let [width, height] =
-            [panel.width, panel.height].map(|size| (size * FINENESS).ceil() as usize);
-        let (mut pixels, spread) =
-            (vec![0_u8; width * height], if self.sites.shape().is_some() { 0.0 } else { 2.0 });
-        for &(cell, index) in marks {
-            for outline in self.outlines(panel, projection, cell) {
-                let span = |axis: usize, size: usize| {
-                    let (low, high) =
-                        outline.iter().fold((f64::MAX, f64::MIN), |(low, high), corner| {
-                            (low.min(corner[axis]), high.max(corner[axis]))
-                        });
-                    let start = ((low * FINENESS - spread + 0.5) as usize).min(size - 1);
-                    start..((high * FINENESS + spread + 0.5) as usize).clamp(start + 1, size)
-                };
-                let columns = span(0, width);
-                span(1, height).for_each(|row| {
-                    pixels[row * width..][columns.clone()].fill((1 + index % 255) as u8)
-                });
-            }
-        }
-        let mut image = Vec::new();
-        let mut encoder = png::Encoder::new(&mut image, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_filter(png::Filter::NoFilter);
-        encoder.set_palette(
-            [[255; 3]].iter().chain(colors).take(256).flatten().copied().collect::<Vec<u8>>(),
-        );
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&pixels))
-            .expect("the pixels fit their header");
-        let (width, height) = (width as f64 / FINENESS, height as f64 / FINENESS);
-        panel.marks += &format!(
-            r#"<image width="{width}" height="{height}" href="data:image/png;base64,{}"/>"#,
-            BASE64_STANDARD.encode(image)
-        );
     }
 }
