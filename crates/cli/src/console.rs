@@ -40,6 +40,10 @@ impl Console {
         ControlFlow::Continue(())
     }
 
+    pub fn reading(&self) -> impl Fn(usize, usize) -> ControlFlow<()> {
+        |done, total| self.progress("Reading", done, total)
+    }
+
     pub fn clear(&self) {
         self.bar.finish_and_clear();
     }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{cluster, compare, features, inspect, score, ssa, zones};
+use commands::{apply, cluster, compare, features, inspect, score, shifts, ssa, zones};
 use console::Console;
 
 /// Finds climate zones in weather records.
@@ -38,6 +38,16 @@ enum Command {
     /// Find zones of like climate, with their trends
     #[command(after_help = "Example:\n  isoclime zones data/iberia_tmax_grid.nc --k 3 --out zones")]
     Zones(zones::Args),
+    /// Give other stations, periods or model runs the zones of a stored model, as CSV
+    #[command(
+        after_help = "Example:\n  isoclime apply zones/model.json data/iberia_tmax_grid.nc --from 1990 > applied.csv"
+    )]
+    Apply(apply::Args),
+    /// Follow the zones of a base period through time
+    #[command(
+        after_help = "Example:\n  isoclime shifts data/iberia_tmax_grid.nc --base 1951..1980 --periods 1981..2009 --out shifts"
+    )]
+    Shifts(shifts::Args),
     /// Print each series' trend, season and persistence as CSV
     #[command(
         after_help = "Example:\n  isoclime features data/iberia_tmax_grid.nc --recipe paper > features.csv"
@@ -70,6 +80,8 @@ fn run(cli: &Cli, console: &Console) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build_global()?;
     match &cli.command {
         Command::Zones(args) => zones::run(args, cli.seed, console),
+        Command::Apply(args) => apply::run(args, console),
+        Command::Shifts(args) => shifts::run(args, cli.seed, console),
         Command::Features(args) => features::run(args, console),
         Command::Cluster(args) => cluster::run(args, cli.seed, console),
         Command::Score(args) => score::run(args, console),

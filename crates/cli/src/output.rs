@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use isoclime_io::OutputFolder;
+use isoclime::prelude::*;
+use isoclime_io::{Dataset, OutputFolder};
 use isoclime_report::{FrontEnd, Report, Setting};
 
 const PAGE: &str = "report.html";
@@ -27,6 +28,33 @@ pub fn add_report(folder: &mut OutputFolder, report: &Report) {
     }
 }
 
+/// Claims the name of a NetCDF result, if the data is a grid and so will have one.
+pub fn claim_for_grid(
+    folder: &mut Option<OutputFolder>,
+    name: &str,
+    data: &Dataset,
+    inputs: &[impl AsRef<Path>],
+) -> Result<()> {
+    match folder {
+        Some(folder) if data.sites().and_then(Sites::shape).is_some() => {
+            Ok(folder.claim(&[name], inputs)?)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Adds a file that only some data has. Otherwise that of an earlier run goes.
+pub fn add_if_any(folder: &mut OutputFolder, name: &str, bytes: Option<Vec<u8>>) {
+    match bytes {
+        Some(bytes) => folder.add(name, bytes),
+        None => folder.supersede(name),
+    }
+}
+
+pub fn titled_front_end(notes: &[String], title: Option<&str>) -> FrontEnd {
+    title.into_iter().fold(front_end(notes), FrontEnd::title)
+}
+
 pub fn front_end(notes: &[String]) -> FrontEnd {
     FrontEnd::new().notes(notes).command(command_line()).spelling(flag)
 }
@@ -40,6 +68,8 @@ fn flag(setting: Setting) -> &'static str {
         Setting::K => "--k",
         Setting::Stability => "--stability",
         Setting::Excluded => "`zones --out`",
+        Setting::Unit => "--unit",
+        Setting::Window => "--window",
         other => other.setter(),
     }
 }

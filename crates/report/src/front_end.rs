@@ -22,6 +22,10 @@ pub enum Setting {
     Stability,
     /// The whole list of the series that were left out.
     Excluded,
+    /// The unit of a variable.
+    Unit,
+    /// A sliding window.
+    Window,
 }
 
 impl Setting {
@@ -35,6 +39,8 @@ impl Setting {
             Self::K => "`Zoning::k`",
             Self::Stability => "`Zoning::stability`",
             Self::Excluded => "`Features::excluded`",
+            Self::Unit => "`Variable::with_unit`",
+            Self::Window => "`Shifting::window`",
         }
     }
 }
@@ -67,12 +73,13 @@ impl Setting {
 pub struct FrontEnd {
     pub(crate) notes: Vec<String>,
     pub(crate) command: Option<String>,
+    pub(crate) title: Option<String>,
     spelling: fn(Setting) -> &'static str,
 }
 
 impl Default for FrontEnd {
     fn default() -> Self {
-        Self { notes: Vec::new(), command: None, spelling: Setting::setter }
+        Self { notes: Vec::new(), command: None, title: None, spelling: Setting::setter }
     }
 }
 
@@ -91,6 +98,12 @@ impl FrontEnd {
     /// The command that repeats the run.
     pub fn command(mut self, command: impl Into<String>) -> Self {
         self.command = Some(command.into());
+        self
+    }
+
+    /// A title for the page and its maps of zones.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.title = Some(title.into());
         self
     }
 

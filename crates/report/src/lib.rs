@@ -20,18 +20,23 @@
 //! | of | summary |
 //! | --- | --- |
 //! | a zoning | [`ZonesSummary`] |
+//! | a model that was applied | [`AssignmentSummary`] |
+//! | zones through time | [`ShiftsSummary`] |
 //! | one series through SSA | [`SsaSummary`] |
 //! | a comparison of methods | [`ComparisonSummary`] |
 //!
 //! Any source will do, and nothing here reads or writes a file. Zones, clusters and eigentriples
 //! count from 1. A [`FrontEnd`] makes the advice name your own program's options.
 
+mod assignment;
+mod atlas;
 mod comparison;
 mod error;
 mod front_end;
 mod notes;
 mod numbers;
 mod page;
+mod shifts;
 mod ssa;
 mod table;
 mod zones;
@@ -39,11 +44,13 @@ mod zones;
 pub use isoclime_plot::Figure;
 pub use serde_json;
 
+pub use assignment::AssignmentSummary;
 pub use comparison::ComparisonSummary;
 pub use error::ReportError;
 pub use front_end::{FrontEnd, Setting};
 pub use notes::feature_notes;
 pub use page::Report;
+pub use shifts::ShiftsSummary;
 pub use ssa::SsaSummary;
 pub use zones::ZonesSummary;
 #[doc(hidden)]

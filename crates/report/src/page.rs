@@ -8,7 +8,7 @@ use crate::table::Table;
 
 #[derive(Debug, Clone)]
 enum Block {
-    Heading(&'static str),
+    Heading(String),
     Text(String),
     Code(String),
     Table(Table),
@@ -79,8 +79,16 @@ impl Report {
         Self { title, blocks: Vec::new() }
     }
 
-    pub(crate) fn heading(&mut self, heading: &'static str) {
-        self.blocks.push(Block::Heading(heading));
+    /// Under a user's title, the usual one is the first paragraph.
+    pub(crate) fn titled(usual: String, front_end: &FrontEnd) -> Self {
+        match &front_end.title {
+            Some(title) => Self { title: title.clone(), blocks: vec![Block::Text(usual + ".")] },
+            None => Self::new(usual),
+        }
+    }
+
+    pub(crate) fn heading(&mut self, heading: impl Into<String>) {
+        self.blocks.push(Block::Heading(heading.into()));
     }
 
     pub(crate) fn text(&mut self, paragraph: impl Into<String>) {

@@ -1,110 +1,96 @@
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
-use isoclime::ZoningError;
-use isoclime::features::FeatureError;
+use anyhow::Result;
 use isoclime::prelude::*;
-use isoclime_io::Dataset;
 use isoclime_report::ZonesSummary;
 
 use crate::console::Console;
-use crate::input::{FeatureArgs, SeriesArgs, methods, whole_range};
-use crate::output::{add_report, claimed_folder, front_end};
+use crate::input::{FeatureArgs, SeriesArgs, ZoningArgs};
+use crate::output::{add_if_any, add_report, claim_for_grid, claimed_folder, titled_front_end};
 
-const FILES: &[&str] = &["zones.csv", "prototypes.csv", "summary.json", "model.json"];
+const FILES: &[&str] = &["zones.csv", "prototypes.csv", "summary.json", "model.json", GIS_FILE];
+const GIS_FILE: &str = "zones.geojson";
 const GRID_FILE: &str = "zones.nc";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The number of zones, or a range to choose it from [default: 2..10, or up to 20 if distinct]
-    #[arg(long, short, value_name = "N", value_parser = whole_range)]
-    k: Option<RangeInclusive<usize>>,
-    /// The clustering method [default: the best k-means of 21 starts; in the paper's recipe, hkmeans]
-    #[arg(long, value_name = "M", value_parser = methods())]
-    method: Option<Method>,
-    /// Make each zone one connected piece, by Ward's linkage among neighbours
-    #[arg(long, conflicts_with = "method")]
-    contiguous: bool,
-    /// `size`, `reliability`, `equal`, or a list such as mu=1,beta=2 that leaves the rest out [default: by the recipe]
-    #[arg(long, value_name = "W")]
-    weights: Option<FeatureWeights>,
+    #[command(flatten)]
+    zoning: ZoningArgs,
     /// Measure each zone's stability and each series' confidence on resampled records
     #[arg(long)]
     stability: bool,
     /// The number of resampled records
     #[arg(long, value_name = "N", default_value_t = 50, requires = "stability", value_parser = clap::value_parser!(u16).range(1..))]
     replicates: u16,
-    /// A folder for zones.csv, prototypes.csv, summary.json, model.json, zones.nc, report.html and its figures
+    /// Give each series its Köppen-Geiger class, from these variables of mean temperature and precipitation
+    #[arg(long, value_name = "TEMP,RAIN", value_parser = two_names)]
+    koppen: Option<[String; 2]>,
+    /// Set the zones beside your own classes: a table by id, a NetCDF map or GeoJSON polygons
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// The column, variable or property that holds them, where there are several
+    #[arg(long, value_name = "NAME", requires = "against")]
+    against_field: Option<String>,
+    /// A folder for zones.csv, prototypes.csv, summary.json, model.json, zones.nc, zones.geojson, report.html and its figures
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// A title for the report and its map
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     #[command(flatten)]
     features: FeatureArgs,
     #[command(flatten)]
     input: SeriesArgs,
 }
 
-impl Args {
-    fn zoning(&self, seed: u64) -> Zoning {
-        let mut zoning = Zoning::new()
-            .extractor(self.features.extractor())
-            .contiguous(self.contiguous)
-            .seed(seed);
-        if let Some(method) = self.method {
-            zoning = zoning.method(method);
-        }
-        if self.stability {
-            zoning = zoning.stability(self.replicates.into());
-        }
-        if let Some(weights) = &self.weights {
-            zoning = zoning.feature_weights(weights.clone());
-        }
-        match &self.k {
-            Some(ks) if ks.start() == ks.end() => zoning.k(*ks.start()),
-            Some(ks) => zoning.selection(KSelection::new(ks.clone())),
-            None => zoning,
-        }
-    }
+fn two_names(text: &str) -> Result<[String; 2], &'static str> {
+    let names: Vec<String> = text.split(',').map(|name| name.trim().to_owned()).collect();
+    names.try_into().or(Err("write the names of the temperature and the precipitation, as tas,pr"))
 }
 
-/// An error of the library, with the series' id in place of its number.
-fn explain(error: ZoningError, data: &Dataset) -> anyhow::Error {
-    match error {
-        ZoningError::Feature(FeatureError::NoCoordinates { series, purpose }) => {
-            let id = data.id(series);
-            anyhow!(
-                "{id} has no coordinates, which are needed to {purpose}; give them with --sites"
-            )
-        }
-        other => other.into(),
+impl Args {
+    fn zoning(&self, seed: u64) -> Zoning {
+        let zoning = self.zoning.zoning(self.input.choice.limit(self.features.extractor()), seed);
+        if self.stability { zoning.stability(self.replicates.into()) } else { zoning }
     }
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
-    let inputs = args.input.files();
+    let mut inputs = args.input.files();
+    inputs.extend(&args.against);
     let files = [FILES, ZonesSummary::FIGURES].concat();
     let mut folder = claimed_folder(args.out.as_deref(), &files, &inputs)?;
-    let data = args.input.read(console)?;
-    let is_grid = data.sites().and_then(Sites::shape).is_some();
-    if let Some(folder) = folder.as_mut().filter(|_| is_grid) {
-        folder.claim(&[GRID_FILE], &inputs)?;
+    let mut reader = args.input.reader_for_features();
+    if let Some([temperature, rain]) = &args.koppen {
+        reader = reader.koppen(temperature, rain);
     }
+    let data = args.input.read_with(&reader, console)?;
+    claim_for_grid(&mut folder, GRID_FILE, &data, &inputs)?;
+    let read_classes =
+        |path| isoclime_io::read_classification(path, args.against_field.as_deref(), &data);
+    let own_classes = args.against.as_ref().map(read_classes).transpose()?;
 
-    let zones = (args.zoning(seed))
+    let mut zones = (args.zoning(seed))
         .fit_with_progress(&data, |stage, done, total| console.progress(stage.name(), done, total))
-        .map_err(|error| explain(error, &data))
-        .with_context(|| args.input.name())?;
-    let summary = ZonesSummary::new(&zones, &data)?.front_end(front_end(data.notes()));
+        .map_err(|error| args.input.explain(error, &data))?;
+    if args.koppen.is_some() {
+        let _ = console.progress("Köppen classes", 0, 1);
+        let classes = reader.read_koppen(&args.input.inputs, &data, zones.features().axis())?;
+        zones = zones.with_classification(classes)?;
+    }
+    if let Some(classes) = own_classes {
+        zones = zones.with_classification(classes)?;
+    }
+    let front_end = titled_front_end(data.notes(), args.title.as_deref());
+    let summary = ZonesSummary::new(&zones, &data)?.front_end(front_end);
     console.notes(summary.notes());
 
     if let Some(mut folder) = folder {
         let _ = console.progress("Writing", 0, 1);
         add_report(&mut folder, &summary.report()?);
-        // This needs room for a while, so it comes before the large table is held.
-        match isoclime_io::zones_netcdf(&data, &zones)? {
-            Some(bytes) => folder.add(GRID_FILE, bytes),
-            None => folder.supersede(GRID_FILE),
-        }
+        // These need room for a while, so they come before the large table is held.
+        add_if_any(&mut folder, GIS_FILE, isoclime_io::zones_geojson(&data, &zones)?);
+        add_if_any(&mut folder, GRID_FILE, isoclime_io::zones_netcdf(&data, &zones)?);
         folder.add("zones.csv", isoclime_io::zones_csv(&data, &zones)?);
         folder.add("prototypes.csv", isoclime_io::prototypes_csv(&data, &zones)?);
         folder.add("summary.json", format!("{:#}\n", summary.json()));

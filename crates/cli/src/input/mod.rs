@@ -1,8 +1,10 @@
 //! The arguments that several commands share, and reading what they name.
 
+mod choice;
 mod features;
 mod rows;
 mod series;
+mod zoning;
 
 use std::ops::RangeInclusive;
 
@@ -10,9 +12,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isoclime::cluster::Method;
 use isoclime_io::{DecimalMark, Reader};
 
+pub use choice::{ChoiceArgs, years};
 pub use features::FeatureArgs;
 pub use rows::{Rows, RowsArgs};
-pub use series::SeriesArgs;
+pub use series::{SeriesArgs, explained};
+pub use zoning::ZoningArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use isoclime::ZoningError;
+use isoclime::features::FeatureError;
 use isoclime_io::{Dataset, DateOrder, Duplicates, Reader, Stamps, Step};
 
-use super::{TextArgs, assignment, one_of};
+use super::{ChoiceArgs, TextArgs, assignment, one_of};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -13,7 +15,7 @@ use crate::console::Console;
 pub struct SeriesArgs {
     /// NetCDF files or tables
     #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// The variables to read, where there are several
     #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
     var: Vec<String>,
@@ -58,6 +60,8 @@ pub struct SeriesArgs {
     /// The column of dates, if it is not found
     #[arg(long, value_name = "NAME")]
     time_column: Option<String>,
+    #[command(flatten)]
+    pub choice: ChoiceArgs,
 }
 
 fn unit(text: &str) -> Result<(String, String), String> {
@@ -66,7 +70,17 @@ fn unit(text: &str) -> Result<(String, String), String> {
 }
 
 impl SeriesArgs {
+    /// A reader that cuts the series to the period.
     pub fn reader(&self) -> Reader {
+        self.choice.cut(self.whole_reader())
+    }
+
+    /// A reader for commands whose extractor takes the period, and lists what lies outside it.
+    pub fn reader_for_features(&self) -> Reader {
+        self.whole_reader().needing(self.choice.years().unwrap_or(i32::MIN..=i32::MAX))
+    }
+
+    fn whole_reader(&self) -> Reader {
         let mut reader = self
             .text
             .reader()
@@ -104,7 +118,7 @@ impl SeriesArgs {
         for (name, value) in &self.level {
             reader = reader.level(name, *value);
         }
-        reader
+        self.choice.choose(reader)
     }
 
     pub fn read(&self, console: &Console) -> Result<Dataset> {
@@ -112,16 +126,19 @@ impl SeriesArgs {
     }
 
     pub fn read_with(&self, reader: &Reader, console: &Console) -> Result<Dataset> {
-        let data = reader.read_with_progress(&self.inputs, |done, total| {
-            console.progress("Reading", done, total)
-        })?;
+        let data = reader.read_with_progress(&self.inputs, console.reading())?;
         console.notes(data.notes());
         Ok(data)
     }
 
     /// Every file that is read.
     pub fn files(&self) -> Vec<&PathBuf> {
-        self.inputs.iter().chain(&self.sites).collect()
+        self.inputs.iter().chain(&self.sites).chain(self.choice.files()).collect()
+    }
+
+    /// An error of the library, after the input's name, and in the command line's terms.
+    pub fn explain(&self, error: ZoningError, data: &Dataset) -> anyhow::Error {
+        explained(error, data).context(self.name())
     }
 
     /// The input in a few words, for a message.
@@ -130,5 +147,23 @@ impl SeriesArgs {
             [] => self.inputs[0].display().to_string(),
             others => format!("{} and {} more", self.inputs[0].display(), others.len()),
         }
+    }
+}
+
+pub fn explained(error: ZoningError, data: &Dataset) -> anyhow::Error {
+    match &error {
+        ZoningError::Feature(FeatureError::NoCoordinates { series, purpose }) => {
+            let id = data.id(*series);
+            anyhow!(
+                "{id} has no coordinates, which are needed to {purpose}; give them with --sites"
+            )
+        }
+        ZoningError::Feature(FeatureError::NoTotal { variable }) => {
+            anyhow!("{error} (--sum {variable}, or --unit {variable}=UNIT)")
+        }
+        ZoningError::Feature(FeatureError::OtherUnit { .. }) | ZoningError::UnstatedUnit { .. } => {
+            anyhow!("{error} (--unit VAR=UNIT)")
+        }
+        _ => error.into(),
     }
 }

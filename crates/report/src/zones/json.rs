@@ -46,7 +46,8 @@ impl ZonesSummary<'_> {
         let middles: Vec<Vec<[f64; 2]>> = (0..features.variables().len())
             .map(|variable| zones.fit().middle_means(variable))
             .collect();
-        let zone = |(number, zone)| self.zone(number, zone, &middles);
+        let names = zones.names();
+        let zone = |(number, zone): (usize, _)| self.zone(number, zone, &names[number], &middles);
         json!({
             "k": zones.k(),
             "series": features.len(),
@@ -61,6 +62,7 @@ impl ZonesSummary<'_> {
             "spread_over_noise": by_feature(&ratios),
             "zones": zones.iter().enumerate().map(zone).collect::<Value>(),
             "trend_differences": differences.map(difference).collect::<Value>(),
+            "cross_tables": self.cross_tables_as_json(),
             "k_choice": zones.k_choice().map(k_choice),
             "empty": features.empty_count(),
             "filled_values": filled_values(features),
@@ -72,7 +74,7 @@ impl ZonesSummary<'_> {
     }
 
     /// `middles` holds the middle means of each zone, for each variable that was extracted.
-    fn zone(&self, number: usize, zone: &Zone, middles: &[Vec<[f64; 2]>]) -> Value {
+    fn zone(&self, number: usize, zone: &Zone, name: &str, middles: &[Vec<[f64; 2]>]) -> Value {
         let climate = |variable: usize| {
             let own = &zone.profiles()[variable];
             let yearly = self.measured(variable).yearly(own.axis.period());
@@ -83,6 +85,7 @@ impl ZonesSummary<'_> {
         };
         let mut fields = json!({
             "zone": number + 1,
+            "name": name,
             "size": zone.size(),
             "share": zone.share(),
             "representative": self.source.id_or_number(zone.representative()),
@@ -111,6 +114,7 @@ impl ZonesSummary<'_> {
             "from": axis.label(0),
             "to": axis.label(axis.len() - 1),
             "period": axis.period(),
+            "months": axis.season().map(<[usize; 2]>::from),
             "recipe": extraction.map(|own| own.recipe.to_string()),
             "min_coverage": extraction.map(|own| own.min_coverage),
             "autocorrelations": extraction.map(|own| own.persistence == Persistence::Autocorrelations),

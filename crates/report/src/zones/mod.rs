@@ -1,5 +1,6 @@
 //! What there is to say of a zoning: as text, as JSON and as a page.
 
+mod classes;
 mod json;
 mod page;
 mod wording;
@@ -68,6 +69,7 @@ impl<'a> ZonesSummary<'a> {
         "prototypes*.svg",
         "annual-cycles*.svg",
         "monthly-trends*.svg",
+        "classes-*.svg",
         "mean-*.svg",
         "feature-*.svg",
     ];
@@ -161,6 +163,7 @@ impl fmt::Display for ZonesSummary<'_> {
         for variable in 0..self.variables.len() {
             writeln!(f, "{}", self.zone_table(variable))?;
         }
+        writeln!(f, "{}", self.name_table())?;
         let mut sentences = self.warnings();
         sentences.extend(self.trend_notes());
         sentences.push(self.weights_in_brief());

@@ -6,6 +6,7 @@ use isoclime_plot::{self as plot, Figure, Map, Quantity};
 use rayon::prelude::*;
 
 use super::ZonesSummary;
+use crate::atlas::{Atlas, titled};
 use crate::error::Result;
 use crate::front_end::Setting;
 use crate::notes::filled_in;
@@ -40,17 +41,12 @@ impl ZonesSummary<'_> {
     /// If a figure cannot be drawn, which the zones of this source should never cause.
     pub fn report(&self) -> Result<Report> {
         let features = self.zones.features();
-        let sites = features.sites().or(self.source.sites()).filter(|sites| {
-            features.series_numbers().iter().any(|&series| !sites.coordinates()[series][0].is_nan())
-        });
-        let mut names = Vec::new();
-        if sites.is_some_and(|sites| sites.shape().is_none()) {
-            names.extend((0..self.source.count()).map(|series| self.source.full_name(series)));
-        }
-        let map = sites.map(|sites| Map::new(sites).names(&names));
+        let atlas = Atlas::new(features, self.source);
+        let map = atlas.map();
 
-        let mut page = Report::new(self.title());
+        let mut page = Report::titled(self.title(), &self.front_end);
         self.overview(map, &mut page)?;
+        self.other_classes(map, &mut page)?;
         self.trust_section(map, &mut page)?;
         self.evidence(&mut page)?;
         self.climates(&mut page);
@@ -71,12 +67,10 @@ impl ZonesSummary<'_> {
     fn overview(&self, map: Option<Map<'_>>, page: &mut Report) -> Result<()> {
         page.paragraphs(self.warnings());
         match map {
-            Some(map) => page.figure("map", map.zones(self.zones)?),
-            None => page.text(format!(
-                "There is no map, because the series have no coordinates. Give them with {}.",
-                self.front_end.spell(Setting::Sites)
-            )),
+            Some(map) => page.figure("map", titled(map, &self.front_end.title).zones(self.zones)?),
+            None => page.no_map(&self.front_end),
         }
+        page.table(self.name_table());
         page.figure("prototypes", plot::prototypes(self.zones, 0, self.quantity(0)));
         for variable in 0..self.variables.len() {
             page.table(self.zone_table(variable));
