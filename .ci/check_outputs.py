@@ -1,4 +1,4 @@
-"""Opens the results of `isoclime zones` in xarray and in Chromium. Usage: check_outputs.py DIR"""
+"""Opens folders of results in xarray, GDAL and Chromium. Usage: check_outputs.py DIR..."""
 
 import csv
 import json
@@ -28,13 +28,33 @@ addEventListener("load", () => setTimeout(() => {
 </script>"""
 
 
-def check_grid(folder: Path) -> None:
-    with (folder / "zones.csv").open(newline="") as file:
+def check_grid(grid: Path) -> None:
+    """The NetCDF file must hold the zones of the table that has its name."""
+    with grid.with_suffix(".csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
-    zone = xarray.open_dataset(folder / "zones.nc").zone
-    assert int(zone.count()) == len(rows)
+    data = xarray.open_dataset(grid)
+    assert int(data.zone.count()) == len(rows)
     for row in rows[::25]:
-        assert zone.sel(lat=float(row["lat"]), lon=float(row["lon"])) == int(row["zone"])
+        zone = data.zone.sel(lat=float(row["lat"]), lon=float(row["lon"]))
+        if "period" in row:
+            zone = zone.where(data.first_year == int(row["period"][:4]), drop=True)
+        assert zone == int(row["zone"] or 0)
+
+
+def gdal(*command: str) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    assert "ERROR" not in done.stderr, done.stderr
+    return done.stdout
+
+
+def check_with_gdal(folder: Path) -> None:
+    for grid in folder.glob("*.nc"):
+        assert "geoTransform" in json.loads(gdal("gdalinfo", "-json", f"NETCDF:{grid}:zone"))
+    for table in folder.glob("*.csv"):
+        assert "Feature Count: 0" not in gdal("ogrinfo", "-so", "-al", str(table))
+    for shapes in folder.glob("*.geojson"):
+        query = f"select min(ST_IsValid(geometry)) as valid from {shapes.stem}"
+        assert "= 1" in gdal("ogrinfo", "-q", "-dialect", "sqlite", "-sql", query, str(shapes))
 
 
 def render(html: str) -> dict[str, object]:
@@ -71,5 +91,8 @@ def check_report(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    check_grid(Path(sys.argv[1]))
-    check_report(Path(sys.argv[1]))
+    for results in map(Path, sys.argv[1:]):
+        for netcdf in results.glob("*.nc"):
+            check_grid(netcdf)
+        check_with_gdal(results)
+        check_report(results)

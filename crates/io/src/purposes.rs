@@ -38,6 +38,18 @@ impl Reader {
         reader
     }
 
+    pub(crate) fn note_on_koppen_units(&self, data: &Dataset) -> Option<String> {
+        let has_unit = |name: &String| {
+            self.units.iter().any(|(own, _)| key(own) == key(name))
+                || data
+                    .variable_position(name)
+                    .is_some_and(|own| !data.variables[own].unit.is_empty())
+        };
+        let note =
+            "the Köppen classes take values without a unit for °C and mm; give others with --unit";
+        (!self.koppen.iter().flatten().all(has_unit)).then(|| note.to_owned())
+    }
+
     fn keep_settings_of(&mut self, is_kept: impl Fn(&String) -> bool) {
         self.sums.retain(&is_kept);
         self.non_negative.retain(&is_kept);

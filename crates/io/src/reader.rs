@@ -299,7 +299,9 @@ impl Reader {
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Dataset> {
         if self.koppen.is_some() {
-            return self.for_the_series().read_with_progress(paths, progress);
+            let mut data = self.for_the_series().read_with_progress(paths, progress)?;
+            data.notes.extend(self.note_on_koppen_units(&data));
+            return Ok(data);
         }
         let paths = require_paths(paths)?;
         let kinds: Vec<bool> = paths.iter().map(|path| is_netcdf(path)).collect::<Result<_>>()?;

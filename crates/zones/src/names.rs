@@ -70,13 +70,21 @@ fn by_rank(variable: &Variable, value: f64, all: &[f64]) -> String {
     let below = all.iter().filter(|&&other| other < value).count();
     let above = all.iter().filter(|&&other| other > value).count();
     let rank = match (below, above) {
-        (0, 1..) => "lowest",
-        (1.., 0) => "highest",
-        _ if above > 2 * below => "low",
-        _ if below > 2 * above => "high",
-        _ => "middling",
+        (0, 1..) => 0,
+        (1.., 0) => 4,
+        _ if above > 2 * below => 1,
+        _ if below > 2 * above => 3,
+        _ => 2,
     };
-    format!("{rank} {}", variable.name)
+    match variable.meaning() {
+        Some(Meaning::Precipitation) => {
+            ["driest", "drier", "middling rain", "wetter", "wettest"][rank].into()
+        }
+        Some(_) => ["coldest", "colder", "middling warmth", "warmer", "warmest"][rank].into(),
+        None => {
+            format!("{} {}", ["lowest", "low", "middling", "high", "highest"][rank], variable.name)
+        }
+    }
 }
 
 impl Zones {

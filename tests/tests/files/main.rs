@@ -4,6 +4,8 @@ mod advice;
 mod agencies;
 mod cf;
 mod cf_file;
+mod choosing;
+mod gis;
 mod large;
 mod layouts;
 mod netcdf;

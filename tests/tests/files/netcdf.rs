@@ -4,7 +4,7 @@ use isoclime_tests::*;
 use netcdf_writer::{NcAttrValue, NcFileBuilder, NcWriteFormat, NcWriteOptions};
 use proptest::prelude::*;
 
-use crate::{assert_refused, read, values};
+use crate::{assert_refused, ids, read, values};
 
 /// A file with a packed variable `t` over any of the dimensions `time`, `lat`, `lon` and `level`.
 #[derive(Clone)]
@@ -291,5 +291,40 @@ proptest! {
             Ok(data) => prop_assert!(data.count() <= 6 * 255),
             Err(error) => prop_assert!(error.to_string().contains("damaged.nc")),
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_region_and_a_period_read_as_that_part_of_the_whole(
+        order in Just(vec!["time", "lat", "lon"]).prop_shuffle(),
+        chunks in proptest::collection::vec(1..6_u64, 3),
+        wanted in proptest::collection::btree_set(0..35_usize, 1..12),
+        first in 0..5_usize,
+        in_memory: bool,
+        by_year: bool,
+    ) {
+        let times = (0..72).map(f64::from).collect();
+        let bytes = Sample { order, times, shape: [5, 7], chunks, ..Sample::default() }.bytes();
+        let folder = tempfile::tempdir()?;
+        let list = folder.path().join("cells.txt");
+        let names: Vec<String> = wanted.iter().map(|cell| format!("{}_{}", cell / 7, cell % 7)).collect();
+        std::fs::write(&list, names.join("\n"))?;
+
+        let mut reader = Reader::new().memory(if in_memory { 1 << 20 } else { 0 });
+        if by_year {
+            reader = reader.step(isoclime_io::Step::Year);
+        }
+        let whole = read(&reader, &[("all.nc", &bytes)])?;
+        let part = read(&reader.ids(list).start(2000 + first as i32, 1).end(2004, 12), &[("all.nc", &bytes)])?;
+        let period = whole.axis().period();
+        let cells = Vec::from_iter(wanted);
+        let all = values(&whole);
+        let kept = cells.iter().flat_map(|cell| &all[6 * period * cell..][period * first..5 * period]);
+        prop_assert_eq!(values(&part), kept.copied().collect::<Vec<_>>());
+        prop_assert_eq!(ids(&part), names);
+        prop_assert_eq!(part.sites(), Some(&whole.sites().unwrap().select(&cells)?));
     }
 }

@@ -4,6 +4,7 @@
 mod failures;
 mod manual;
 mod results;
+mod through_time;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -5,9 +5,9 @@ use std::path::Path;
 use geo::indexed::IntervalTreeMultiPolygon;
 use geo::orient::Direction;
 use geo::{
-    BoundingRect, Contains, Coord, Geometry, Intersects, MultiPolygon, Orient, Polygon, Rect,
+    BoundingRect, Contains, Coord, Intersects, LineString, MultiPolygon, Orient, Polygon, Rect,
 };
-use geojson::{GeoJson, JsonObject, JsonValue};
+use geojson::{GeoJson, GeometryValue, JsonObject, JsonValue, Position};
 use isoclime::features::SeriesSource;
 use isoclime::features::sphere::eastward;
 use rayon::prelude::*;
@@ -39,12 +39,24 @@ impl Shape {
     }
 }
 
-fn polygons_in(geometry: Geometry) -> Vec<Polygon> {
+/// `None` if a position lacks a coordinate, on which the library's own conversion would panic.
+fn polygons_in(geometry: &GeometryValue) -> Option<Vec<Polygon>> {
+    let coordinates = |position: &Position| position.as_slice().first_chunk::<2>().copied();
+    let ring = |positions: &Vec<Position>| {
+        positions.iter().map(coordinates).collect::<Option<LineString>>()
+    };
+    let polygon = |rings: &Vec<Vec<Position>>| {
+        let mut rings = rings.iter().map(ring).collect::<Option<Vec<_>>>()?.into_iter();
+        Some(Polygon::new(rings.next().unwrap_or_else(LineString::empty), rings.collect()))
+    };
     match geometry {
-        Geometry::Polygon(polygon) => vec![polygon],
-        Geometry::MultiPolygon(polygons) => polygons.0,
-        Geometry::GeometryCollection(all) => all.into_iter().flat_map(polygons_in).collect(),
-        _ => Vec::new(),
+        GeometryValue::Polygon { coordinates } => Some(vec![polygon(coordinates)?]),
+        GeometryValue::MultiPolygon { coordinates } => coordinates.iter().map(polygon).collect(),
+        GeometryValue::GeometryCollection { geometries } => {
+            let parts = geometries.iter().map(|part| polygons_in(&part.value));
+            Some(parts.collect::<Option<Vec<_>>>()?.concat())
+        }
+        _ => Some(Vec::new()),
     }
 }
 
@@ -70,11 +82,13 @@ fn read_shapes(path: &Path) -> Result<Vec<Shape>> {
     };
 
     let mut shapes = Vec::new();
-    for feature in features {
+    for (number, feature) in (1..).zip(features) {
         let Some(geometry) = feature.geometry else { continue };
+        let polygons = polygons_in(&geometry.value).ok_or_else(|| {
+            refuse(format!("feature {number} has a position without two numbers"))
+        })?;
         // Files wind their rings either way, and a hole is one only if it runs against its outline.
-        let polygons = MultiPolygon(polygons_in(geometry.try_into().map_err(damaged)?))
-            .orient(Direction::Default);
+        let polygons = MultiPolygon(polygons).orient(Direction::Default);
         let Some(bounds) = polygons.bounding_rect() else { continue };
         if bounds.min().y < -90.001 || bounds.max().y > 90.001 {
             return Err(refuse(

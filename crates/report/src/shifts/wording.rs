@@ -47,7 +47,7 @@ impl ShiftsSummary<'_> {
     }
 
     fn whole(&self) -> &'static str {
-        if self.shifts.is_by_area() { "area" } else { "series" }
+        if self.shifts.is_by_area() { "area" } else { "network" }
     }
 
     fn zone_numbers(&self) -> impl Iterator<Item = String> + use<> {
@@ -77,7 +77,7 @@ impl ShiftsSummary<'_> {
     pub(super) fn findings(&self, period: &Shift) -> Vec<String> {
         let whole = self.whole();
         let mut sentences = vec![format!(
-            "In {}, {} of the {whole} is outside its base zone, and {} beyond noise.",
+            "In {}, {} of the {whole} has left its base zone, and {} has done so beyond noise.",
             in_words(&period.years),
             share(period.moved),
             share(period.beyond_noise)
@@ -98,7 +98,7 @@ impl ShiftsSummary<'_> {
         let zones = || period.zones.iter();
         let change = |zone: &ZoneShift| {
             let growth = 100.0 * (zone.after.share / zone.before.share - 1.0);
-            or_dash(growth.is_finite().then(|| format!("{growth:+.0}%")))
+            or_dash(growth.is_finite().then(|| format!("{:+}%", growth.round() as i64)))
         };
         let mut table = Table::default();
         table.column("zone", self.zone_numbers());
@@ -107,8 +107,9 @@ impl ShiftsSummary<'_> {
         table.column("change", zones().map(change));
         if zones().any(|zone| zone.poleward_km.is_some()) {
             table.column("centre moved", zones().map(|zone| or_dash(way(zone))));
-            let poleward =
-                |zone: &ZoneShift| or_dash(zone.poleward_km.map(|km| format!("{km:+.0} km")));
+            let poleward = |zone: &ZoneShift| {
+                or_dash(zone.poleward_km.map(|km| format!("{:+} km", km.round() as i64)))
+            };
             table.column("poleward", zones().map(poleward));
         }
         table

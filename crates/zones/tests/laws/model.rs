@@ -193,6 +193,23 @@ fn a_model_of_format_2_opens_whole_and_assigns_as_it_did() {
     assert_near(assigned.distances(), &[0.233383, 0.375731], 1e-5);
 }
 
+/// Nor is this one. It is of winters, and holds its members, which lie at -2.2, -1.6, -0.2, 9.4 and
+/// 10.8 degrees in the first zone and at 11.5 in the second.
+#[test]
+fn a_model_of_format_3_opens_whole_and_assigns_as_it_did() {
+    let model: ZoneModel = serde_json::from_str(include_str!("models/format_3.json")).unwrap();
+    assert_eq!(
+        (model.period().to_string().as_str(), model.misplaced()),
+        ("1992 to 2010 (Dec to Feb)", 2)
+    );
+
+    let values: Vec<f64> = [10.0, 11.6, 17.0].iter().flat_map(|&level| [level; 240]).collect();
+    let assigned = model.assign(&monthly(&values, 240), ..).unwrap();
+    assert_eq!(assigned.zones(), [Some(0), Some(1), None]);
+    // Worked out with Python, from the file.
+    assert_near(assigned.distances(), &[1.023038, 0.010157, 0.826377], 1e-5);
+}
+
 #[test]
 fn a_newer_or_damaged_model_gets_a_clear_error() {
     for (old, new, phrase) in [
