@@ -58,6 +58,8 @@ pub struct Reader {
     pub(crate) time_column: Option<String>,
     pub(crate) temp_dir: Option<PathBuf>,
     pub(crate) undated: bool,
+    /// Whether tables are lists of stations, without series.
+    pub(crate) is_list: bool,
     pub(crate) memory: Option<u64>,
     pub(crate) choice: Choice,
     pub(crate) koppen: Option<[String; 2]>,

@@ -31,6 +31,7 @@ const WETNESS: [(f64, &str); 5] = [
 ];
 /// The daily maximum lies about this far above the mean, and the minimum below.
 const HALF_A_DAYS_RANGE: f64 = 5.0;
+const MOST_DECIMALS: usize = 3;
 
 fn word(words: &[(f64, &'static str)], value: f64) -> &'static str {
     words.iter().rfind(|(least, _)| value >= *least).unwrap_or(&words[0]).1
@@ -91,7 +92,7 @@ impl Zones {
     /// A short name for each zone, from its prototypes, such as "cool, marked seasons, wet".
     ///
     /// Temperatures and rain in known units get words on fixed scales, and anything else its rank
-    /// among the zones. Zones that would share a name get a number, from the lowest mean up.
+    /// among the zones. Zones that would share a name also get their mean.
     ///
     /// | words | from |
     /// | --- | --- |
@@ -126,18 +127,27 @@ impl Zones {
                 }
             }
         }
-        let name = |words: &Vec<String>| {
-            if words.is_empty() { "zone".to_owned() } else { words.join(", ") }
-        };
-        let names: Vec<String> = words.iter().map(name).collect();
-        let numbered = |(zone, name): (usize, &String)| {
-            let count = |names: &[String]| names.iter().filter(|other| *other == name).count();
-            if count(&names) > 1 {
-                format!("{name} ({})", count(&names[..=zone]))
-            } else {
-                name.clone()
+        let mut names: Vec<String> = words.iter().map(|words| words.join(", ")).collect();
+        let alike =
+            |names: &[String], zone: usize| names.iter().filter(|own| **own == names[zone]).count();
+        let shared: Vec<usize> = (0..self.k()).filter(|&zone| alike(&names, zone) > 1).collect();
+        for decimals in 0..=MOST_DECIMALS {
+            for &zone in &shared {
+                let mean = self.mean_in_words(zone, decimals);
+                names[zone] = [&words[zone][..], &[mean]].concat().join(", ");
             }
-        };
-        names.iter().enumerate().map(numbered).collect()
+            if shared.iter().all(|&zone| alike(&names, zone) == 1) {
+                break;
+            }
+        }
+        names
+    }
+
+    fn mean_in_words(&self, zone: usize, decimals: usize) -> String {
+        let profile = self.zones[zone].profile();
+        let variable = self.features().variables().first();
+        let (factor, unit) =
+            variable.map_or((1.0, String::new()), |own| own.for_people(profile.axis.period()));
+        format!("mean {:.decimals$} {unit}", factor * profile.mean()).trim_end().to_owned()
     }
 }

@@ -192,6 +192,7 @@ fn a_list_names_series_by_id_or_name_in_any_usual_form() {
         b"# coast\nVIGO\nCoru\xf1a, La",
         b"id\n007\n7B",
         b"height;station\n12;007\n13;7B\n",
+        b"id,height\n007,unknown\n7B,13\n",
         b"007,12\n7B,13\n",
         b"007 Vigo\n7B Soria\n",
     ] {
@@ -252,6 +253,8 @@ fn classes_come_from_a_table_a_map_or_polygons() {
     for (name, bytes, field) in [
         ("a.csv", &b"station;kind\n12;plain\n7;coast\n7B;coast\n13;NA\n99;peak\n"[..], None),
         ("b.csv", b"id,zone,kind\n12,1,plain\n007,2,coast\n7B,2,coast\n", Some("Kind")),
+        ("titled.csv", b"Regions,\n,\nid,kind\n007,coast\n7B,COAST\n12,plain\n", Some("kind")),
+        ("bare.csv", b"Vigo,coast\n7B,coast\nSoria,plain\n", None),
         ("c.txt", b"Lat Lon Cls\n42.5 -8 coast\n42.5 -3 plain\n", None),
         ("d.geojson", shapes.as_bytes(), Some("kind")),
         ("e.nc", &map, None),

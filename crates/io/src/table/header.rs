@@ -11,6 +11,8 @@ use crate::error::{Result, content};
 
 /// The most rows that may come before the data.
 const MOST_PREAMBLE: usize = 1200;
+/// Further down in a list, a word such as `station` is data.
+const MOST_TITLES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -69,6 +71,19 @@ struct Likeness {
 impl Header {
     pub(super) fn given(names: Vec<String>) -> Self {
         Self { names, source: Source::Given, ..Self::default() }
+    }
+
+    /// That of a list of stations, which may have no numbers to tell its data by: the first row
+    /// that names a column of ids. Every row below it is data.
+    pub(super) fn of_list(head: &Cells, format: &Format) -> Option<Self> {
+        let names_ids = |cell: &str| !cell.ends_with(':') && Role::Id.rank(&key(cell)).is_some();
+        let mut above_data = 0..head.len().saturating_sub(1).min(MOST_TITLES);
+        let index = above_data.find(|&index| head.row(index).cells().any(names_ids))?;
+        let row = head.row(index);
+        let mut header = Self { first_data_line: head.row(index + 1).line, ..Self::default() };
+        header.rows.push(row);
+        header.take_names(row, row.extent(), format);
+        Some(header)
     }
 
     /// From the first rows of a file, without its rules.

@@ -1,5 +1,6 @@
 //! Lists of stations, and tables of their classes.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use isoclime::features::{SeriesSource, Sites};
@@ -14,13 +15,14 @@ use crate::dataset::Dataset;
 use crate::error::{Result, content, listing};
 use crate::overlay::{Classes, Directory, choose_field, places_of};
 use crate::reader::Reader;
+use crate::spelling::folded;
 
 /// The corner of a square cell lies 1.41 times as far off as its side.
 const REACH: f64 = 1.42;
 
 /// The column of ids, if the file is a table that has one, and otherwise each of its lines.
 fn entries(path: &Path) -> Result<Vec<String>> {
-    let reader = Reader::new();
+    let reader = Reader { is_list: true, ..Reader::new() };
     if let Ok(sheet) = Sheet::open(&reader, path)
         && let [column] = Labels::named(&reader, &sheet)?.id[..]
     {
@@ -75,7 +77,7 @@ pub(crate) fn classes_in_table(
     field: Option<&str>,
     source: &dyn SeriesSource,
 ) -> Result<Classes> {
-    let reader = Reader::new();
+    let reader = Reader { is_list: true, ..Reader::new() };
     let sheet = Sheet::open(&reader, path)?;
     let mut labels = Labels::named(&reader, &sheet)?;
     if labels.id.is_empty() && labels.place.is_none() {
@@ -87,14 +89,19 @@ pub(crate) fn classes_in_table(
     let column = free[choose_field(path, field, &names)?];
 
     let parts = sheet.all_rows()?;
-    let rows: Vec<Row<'_>> = parts.iter().flat_map(Cells::rows).collect();
+    // Without a header, a first row of words was taken for one.
+    let doubtful = sheet.header.rows.rows().filter(|_| labels.place.is_none());
+    let rows: Vec<Row<'_>> = doubtful.chain(parts.iter().flat_map(Cells::rows)).collect();
     let row_of_series = match (labels.id.first(), labels.place) {
         (None, Some(place)) => rows_by_place(&sheet, &rows, place, source)?,
         (id, _) => rows_by_id(&sheet, &rows, [id.copied().unwrap_or(0), column], source)?,
     };
     let class =
         |row: Option<usize>| Some(rows[row?].get(column)).filter(|own| !["", "NA"].contains(own));
-    let by_series = row_of_series.into_iter().map(|row| class(row).map(str::to_owned)).collect();
+    let mut spellings: HashMap<String, &str> = HashMap::new();
+    let mut first_spelling = |text| (*spellings.entry(folded(text)).or_insert(text)).to_owned();
+    let by_series =
+        row_of_series.into_iter().map(|row| class(row).map(&mut first_spelling)).collect();
     Ok(Classes { field: sheet.names()[column].clone(), by_series })
 }
 

@@ -112,8 +112,9 @@ impl Sheet {
             }
             Ok(())
         })?;
-        let mut header = match format.names() {
-            Some(names) => Header::given(names),
+        let of_list = || reader.is_list.then(|| Header::of_list(&head, &format)).flatten();
+        let mut header = match format.names().map(Header::given).or_else(of_list) {
+            Some(header) => header,
             None => Header::find(&head, &format, &file)?,
         };
         if !reader.names.is_empty() {
