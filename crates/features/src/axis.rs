@@ -113,6 +113,12 @@ impl TimeAxis {
         self.season
     }
 
+    /// False if it holds only some months of each year, or a value for some.
+    #[doc(hidden)]
+    pub fn is_of_whole_years(&self) -> bool {
+        !self.has_some_months() && self.season.is_none_or(|months| months.iter().len() == 12)
+    }
+
     /// The calendar years of the first step and the last.
     pub fn year_range(&self) -> RangeInclusive<i32> {
         self.year..=self.date(self.len - 1).0
@@ -212,6 +218,11 @@ impl TimeAxis {
 
     /// The steps of a year, counted from 1, that a month from 1 to 12 falls in.
     pub(crate) fn steps_of_month(&self, month: usize) -> Range<usize> {
+        // A period that starts or ends inside a season, or on its far side, does not hold it.
+        if let Some([first, last]) = self.season.map(<[usize; 2]>::from) {
+            let first = if first > last { 1 } else { first };
+            return 1 + usize::from(month > first)..1 + usize::from(month >= last);
+        }
         if let Some(bits) = self.some_months {
             let steps_before = |month: usize| months_in(bits).filter(|&own| own < month).count();
             return steps_before(month) + 1..steps_before(month + 1) + 1;

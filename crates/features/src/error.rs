@@ -77,10 +77,13 @@ pub enum FeatureError {
     OtherUnit { variable: String, found: String, expected: String },
     /// Totals are needed of an amount that may be a mean.
     #[error(
-        "totals of {variable} are needed, and its values are not known to be such; make them sums, \
-         or give their unit as a rate such as mm/day"
+        "totals of {variable} are needed, and its values are not known to be such; give their unit \
+         as a rate, such as mm/day or mm/month"
     )]
     NoTotal { variable: String },
+    /// Köppen classes were asked of something else than a mean temperature.
+    #[error("Köppen classes need the mean temperature first, and {variable} is not that")]
+    NoMeanTemperature { variable: String },
     /// Temperatures cannot be in the unit that they were taken to have.
     #[error("most series of {variable} have normals outside -80 to 50 °C; state its true unit")]
     NotCelsius { variable: String },

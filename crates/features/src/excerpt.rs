@@ -134,9 +134,9 @@ impl<'a> Excerpt<'a> {
         let axis = self.axis();
         let expected = "all twelve, to shift the southern series";
         require_setting(
-            !axis.has_some_months(),
+            axis.is_of_whole_years(),
             "the months of a year",
-            axis.period() as f64,
+            axis.season().map_or(axis.period(), |months| months.iter().len()) as f64,
             expected,
         )?;
         let unplaced = match self.source.sites() {

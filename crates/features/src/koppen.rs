@@ -8,6 +8,7 @@ use crate::axis::TimeAxis;
 use crate::error::{FeatureError, Result};
 use crate::excerpt::Excerpt;
 use crate::extractor::Extractor;
+use crate::meaning::Meaning;
 use crate::normals::Tally;
 use crate::source::{SeriesSource, for_each_block, stride};
 use crate::units::Conversion;
@@ -136,7 +137,8 @@ impl Koppen {
     /// ```
     ///
     /// # Errors
-    /// If the source does not hold all twelve months, a unit does not convert, most series'
+    /// If the source does not hold all twelve months, the name of the temperature says that it is
+    /// a maximum or a minimum, a unit does not convert, most series'
     /// temperatures are not those of Earth in that unit, or as [`Extractor::excerpt`].
     pub fn of_series(
         source: &dyn SeriesSource,
@@ -153,6 +155,9 @@ impl Koppen {
             });
         }
         let both = Excerpt::new(source).variables(&[temperature, precipitation])?;
+        if both.variable(0).meaning().is_some_and(|own| own != Meaning::MeanTemperature) {
+            return Err(FeatureError::NoMeanTemperature { variable: both.variable(0).name });
+        }
         let extractor = match period.period() {
             12 => Extractor::new().over(period),
             _ => Extractor::new().years(period.year_range()),
@@ -207,8 +212,8 @@ enum Found {
 fn conversion(own: Variable, wanted: &Variable, axis: TimeAxis) -> Result<Conversion> {
     let stated = if own.symbol().is_empty() { wanted } else { &own };
     let as_total = || Conversion::between(&stated.clone().as_total(), wanted, axis);
-    let is_plain_depth = crate::units::Rate::of(&stated.unit).is_none();
-    let found = if is_plain_depth { as_total() } else { Conversion::between(stated, wanted, axis) };
+    let found =
+        if stated.is_rate() { Conversion::between(stated, wanted, axis) } else { as_total() };
     found.ok_or_else(|| FeatureError::OtherUnit {
         variable: own.name.clone(),
         found: own.unit.clone(),

@@ -4,6 +4,7 @@ use std::{fmt, ops::Range};
 
 use crate::axis::TimeAxis;
 use crate::error::{FeatureError, Result, SourceError, require_count, require_setting};
+use crate::screening::discard_marks;
 use crate::source::{SeriesSource, stride, with_the_places_of_its_source};
 use crate::variable::Variable;
 
@@ -161,8 +162,10 @@ impl SeriesSource for Seasonal<'_> {
             let count = out.len() / stride(self);
             let mut whole = vec![0.0; count * stride(self.source)];
             self.source.read(first..first + count, &mut whole)?;
-            let rows = whole.chunks(self.source.axis().len()).zip(variables.iter().cycle());
+            let rows = whole.chunks_mut(self.source.axis().len()).zip(variables.iter().cycle());
             for ((values, variable), out) in rows.zip(out.chunks_mut(self.axis().len())) {
+                // Within a mean, -99.9 would no longer be known for a mark.
+                discard_marks(values, variable.amount);
                 self.steps.combine(values, variable, 0, out);
             }
         }

@@ -1,5 +1,6 @@
 //! What a series measures.
 
+use crate::axis::TimeAxis;
 use crate::units::{DAYS_A_YEAR, Per, Rate, Unit, times_in};
 
 /// A measured quantity.
@@ -104,11 +105,24 @@ impl Variable {
         }
     }
 
-    /// The factor and the unit in which a mean is shown: [`yearly`](Self::yearly) if it can be.
+    /// As [`yearly`](Self::yearly), over the part of the year that an axis holds.
     #[doc(hidden)]
-    pub fn for_people(&self, period: usize) -> (f64, String) {
-        match self.yearly(period) {
-            Some((factor, unit)) => (factor, format!("{unit} a year").trim_start().to_owned()),
+    pub fn total_on(&self, axis: TimeAxis) -> Option<(f64, &str)> {
+        let (factor, unit) = self.yearly(axis.period())?;
+        if self.total || axis.is_of_whole_years() {
+            return Some((factor, unit));
+        }
+        let Unit::Water { millimetres, per } = Unit::of(self)? else { return None };
+        let lengths = (0..axis.period()).map(|step| axis.length_of_step(step));
+        Some((lengths.map(|(days, months)| millimetres * times_in(per, days, months)).sum(), unit))
+    }
+
+    /// The factor and the unit in which a mean is shown: as a [total](Self::total_on) if it can be.
+    #[doc(hidden)]
+    pub fn for_people(&self, axis: TimeAxis) -> (f64, String) {
+        let time = if axis.is_of_whole_years() { "a year" } else { "a season" };
+        match self.total_on(axis) {
+            Some((factor, unit)) => (factor, format!("{unit} {time}").trim_start().to_owned()),
             None => (1.0, self.symbol().to_owned()),
         }
     }

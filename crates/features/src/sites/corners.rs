@@ -34,6 +34,47 @@ impl Sites {
     }
 }
 
+impl Sites {
+    /// For a latitude-longitude grid, the number of the cell that holds each place, edges included.
+    #[doc(hidden)]
+    pub fn cells_holding(&self, places: &[[f64; 2]]) -> Option<Vec<Option<usize>>> {
+        let grid = self.own_grid().filter(|grid| grid.rectilinear)?;
+        let [rows, columns] = grid.shape;
+        let along = |corners: [[f64; 2]; 4], axis: usize| [corners[0][axis], corners[2][axis]];
+        let by_row = Spans::new((0..rows).map(|row| along(grid.box_corners(row, 0), 1)));
+        let by_column =
+            Spans::new((0..columns).map(|column| along(grid.box_corners(0, column), 0)));
+        let cell = |&[lon, lat]: &[f64; 2]| {
+            let mut turns = [0.0, 360.0, -360.0, 720.0, -720.0].into_iter();
+            Some(
+                by_row.holding(lat)? * columns
+                    + turns.find_map(|turn| by_column.holding(lon + turn))?,
+            )
+        };
+        Some(places.iter().map(cell).collect())
+    }
+}
+
+/// The two ends of each row or column, with its number, from the lowest.
+struct Spans(Vec<([f64; 2], usize)>);
+
+impl Spans {
+    /// Degrees that single precision cannot tell apart.
+    const NEAR: f64 = 1e-4;
+
+    fn new(ends: impl Iterator<Item = [f64; 2]>) -> Self {
+        let mut spans: Vec<_> = ends.map(|[a, b]| [a.min(b), a.max(b)]).zip(0..).collect();
+        spans.sort_by(|(a, _), (b, _)| a[0].total_cmp(&b[0]));
+        Self(spans)
+    }
+
+    fn holding(&self, degrees: f64) -> Option<usize> {
+        let after = self.0.partition_point(|([low, _], _)| *low <= degrees + Self::NEAR);
+        let ([_, high], number) = self.0[after.checked_sub(1)?];
+        (degrees <= high + Self::NEAR).then_some(number)
+    }
+}
+
 impl Grid {
     fn box_corners(&self, row: usize, column: usize) -> [[f64; 2]; 4] {
         let [rows, columns] = self.shape;

@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Conversion, Rate};
+use super::Conversion;
 use crate::axis::TimeAxis;
 use crate::error::{FeatureError, Result, SourceError, require_count};
 use crate::screening::discard_marks;
@@ -40,7 +40,6 @@ pub struct Converted<'a> {
 }
 
 fn conversion(own: &Variable, wanted: &Variable, axis: TimeAxis) -> Result<Option<Conversion>> {
-    let is_rate = |variable: &Variable| !variable.total && Rate::of(&variable.unit).is_some();
     let other_unit = || {
         let [found, expected] = [own, wanted].map(Variable::unit_in_words);
         FeatureError::OtherUnit { variable: own.name.clone(), found, expected }
@@ -48,12 +47,12 @@ fn conversion(own: &Variable, wanted: &Variable, axis: TimeAxis) -> Result<Optio
     let found = match Conversion::between(own, wanted, axis) {
         Some(found) => found.changes_values().then_some(found),
         None if own.symbol() == wanted.symbol() => None,
-        None if own.symbol().is_empty() && !is_rate(wanted) => None,
-        None if wanted.symbol().is_empty() && !is_rate(own) => None,
+        None if own.symbol().is_empty() && !wanted.is_rate() => None,
+        None if wanted.symbol().is_empty() && !own.is_rate() => None,
         None => return Err(other_unit()),
     };
-    // The mean of a month's days has the unit of the month's total, and a thirtieth of its size.
-    if wanted.total && own.amount && !own.total && !is_rate(own) {
+    // Of a source that describes nothing, the caller knows best.
+    if own.may_be_mean_beside(wanted) && (own.amount || !own.symbol().is_empty()) {
         return Err(FeatureError::NoTotal { variable: own.name.clone() });
     }
     Ok(found)

@@ -95,3 +95,11 @@ fn a_source_has_the_classes_of_its_normals_in_any_unit_and_from_any_month() {
     );
     assert!(station(["mm", "K"], |own| own, |own| own).is_err());
 }
+
+#[test]
+fn a_maximum_is_no_mean_temperature() {
+    let both = [Variable::new("tasmax"), Variable::new("pr")];
+    let source = SeriesSet::monthly(2001, 1, &[20.0; 72], 2).unwrap().measuring(both).unwrap();
+    let error = Koppen::of_series(&source, 0, 1, source.axis()).unwrap_err();
+    assert!(matches!(error, FeatureError::NoMeanTemperature { .. }));
+}

@@ -110,6 +110,30 @@ proptest! {
 }
 
 #[test]
+fn a_season_takes_no_mark_and_is_cut_and_shifted_only_whole() {
+    let mut values = vec![5.0; 120];
+    values[6] = -99.9;
+    let station = SeriesSet::monthly(2001, 1, &values, 1).unwrap();
+    let station = station.with_sites(Sites::stations(vec![[0.0, -30.0]]).unwrap()).unwrap();
+    let summers = Seasonal::new(&station, Months::new(6, 8).unwrap()).unwrap();
+    assert!(SeriesSet::collect(&summers).unwrap().values()[0].is_nan());
+    for (first, last, expected) in [(6, 8, 2002..=2008), (7, 7, 2003..=2007)] {
+        let cut = Extractor::new().start_month(2002, first).end_month(2008, last).excerpt(&summers);
+        assert_eq!(cut.unwrap().axis().year_range(), expected);
+    }
+    assert!(Extractor::new().shift_south(true).extract(&summers).is_err());
+}
+
+#[test]
+fn a_rate_shows_as_the_total_of_the_months_that_there_are() {
+    let rate = rain("mm/day");
+    let summers = TimeAxis::of_season(2001, Months::new(6, 8).unwrap(), 5).unwrap();
+    for axis in [summers, TimeAxis::of_months(2001, 6, &[6, 7, 8], 15).unwrap()] {
+        assert_eq!(rate.for_people(axis), (92.0, "mm a season".to_owned()));
+    }
+}
+
+#[test]
 fn a_season_needs_its_months() {
     let summer = Months::new(6, 8).unwrap();
     let on = |axis: TimeAxis| {
