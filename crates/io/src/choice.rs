@@ -35,8 +35,9 @@ impl Choice {
         (first.saturating_sub(1)..=last.saturating_add(1)).contains(&year)
     }
 
-    pub(crate) fn everywhere(&self) -> Self {
-        Self { bounds: None, mask: None, ids: None, ..self.clone() }
+    /// Without the region and the period, which are those of the observations.
+    pub(crate) fn for_a_run(&self) -> Self {
+        Self { months: self.months, needed: self.needed.clone(), ..Self::default() }
     }
 
     pub(crate) fn needs_month(&self, month: usize) -> bool {
@@ -158,9 +159,22 @@ impl Reader {
     pub(crate) fn choose_steps(&self, data: &mut Dataset, input: &Path) -> Result<()> {
         let refuse = |error| content(input.display(), error);
         let whole = data.steps.whole;
+        let has_value = data.has_value();
         let steps = match self.choice.months {
-            Some(months) => Steps::of_season(whole, months).map_err(refuse)?,
-            None => Steps::of_filled_months(whole, &data.has_value()).unwrap_or(Steps::all(whole)),
+            Some(months) => {
+                let held =
+                    Steps::of_filled_months(whole, &has_value).and_then(|own| own.axis.months());
+                if !has_value.contains(&true)
+                    || held.is_some_and(|held| months.iter().any(|own| !held.contains(&own)))
+                {
+                    return Err(content(
+                        input.display(),
+                        format!("it lacks values for some of {months}"),
+                    ));
+                }
+                Steps::of_season(whole, months).map_err(refuse)?
+            }
+            None => Steps::of_filled_months(whole, &has_value).unwrap_or(Steps::all(whole)),
         };
         let start = self.choice.start.unwrap_or((i32::MIN, 1));
         data.steps =

@@ -61,7 +61,7 @@ pub(crate) fn series_in_list(path: &Path, data: &mut Dataset) -> Result<Vec<bool
 ///
 /// | file | a series gets |
 /// | --- | --- |
-/// | table | the class in the row with its id, or if there are no ids, in the row at its place |
+/// | table | the class in the row with its id, or in the row at its place if the ids are not those of the source |
 /// | NetCDF | the value of the cell that it lies in, named by `flag_meanings` if there are any |
 /// | GeoJSON | a property of the first polygon that holds it |
 ///

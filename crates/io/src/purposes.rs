@@ -120,9 +120,8 @@ impl Reader {
         Ok(Classification::new(Classification::KOPPEN, (0..zoned.count()).map(class)))
     }
 
-    /// As [`read_with_progress`](Self::read_with_progress), for series that a model will be applied
-    /// to. Unless these settings say otherwise, it takes the model's season, and its variables from
-    /// a file that has several.
+    /// As [`read_like`](Self::read_like) the variables of a model that will be applied to the series,
+    /// and in its season unless these settings have one.
     ///
     /// # Errors
     /// As [`read_with_progress`](Self::read_with_progress).
@@ -134,59 +133,62 @@ impl Reader {
     ) -> Result<Dataset> {
         let mut reader = self.clone();
         reader.choice.months = reader.choice.months.or(model.period().season());
-        reader.or_with_variables(model.variables(), paths, progress)
+        reader.read_like(model.variables(), paths, progress)
     }
 
-    /// As [`read_with_progress`](Self::read_with_progress), for a model run that is to carry forward
-    /// the `observed` series, which these settings read. The run is read in their season and step,
-    /// but not cut to their region.
+    /// The settings for a model run, whose first file is `path`, that is to carry forward the
+    /// `observed` series, which these settings read. The run gets their season and step, but is not
+    /// cut to their region or period. A table is read as the observed tables are, and NetCDF keeps its own
+    /// variables, units and levels.
     ///
-    /// `variables` are the run's names for the observed ones, in order, if it needs to be told. A
-    /// table is read as the observed tables are. NetCDF keeps its own units and levels.
+    /// # Errors
+    /// If the file cannot be opened.
+    pub fn for_run(&self, observed: &Dataset, path: impl AsRef<Path>) -> Result<Self> {
+        let mut reader = Self { sites: None, choice: self.choice.for_a_run(), ..self.clone() };
+        reader.choice.months = observed.axis().season();
+        if is_netcdf(path.as_ref())? {
+            reader.keep_settings_of(|_| false);
+            reader.variables.clear();
+            reader.levels.clear();
+        }
+        Ok(reader)
+    }
+
+    /// As [`read_with_progress`](Self::read_with_progress), for series that are to stand for some
+    /// `wanted` variables. If none are named, a file that has several gives those. One that has the
+    /// name and the unit of a wanted total is summed.
     ///
     /// # Errors
     /// As [`read_with_progress`](Self::read_with_progress).
-    pub fn read_run(
+    pub fn read_like(
         &self,
-        observed: &Dataset,
-        paths: &[impl AsRef<Path>],
-        variables: &[impl AsRef<str>],
-        progress: impl Fn(usize, usize) -> ControlFlow<()>,
-    ) -> Result<Dataset> {
-        let mut reader = Self { sites: None, choice: self.choice.everywhere(), ..self.clone() };
-        reader.choice.months = observed.axis().season();
-        if paths.first().map(|path| is_netcdf(path.as_ref())).transpose()? == Some(true) {
-            let Self { step, temp_dir, memory, choice, .. } = reader;
-            reader = Self { step, temp_dir, memory, choice, ..Self::new() };
-        }
-        if !variables.is_empty() {
-            reader = reader.naming(variables, &observed.variables);
-        }
-        reader.or_with_variables(&observed.variables, paths, progress)
-    }
-
-    /// Reads these variables, and sums those that stand for totals.
-    fn naming(mut self, names: &[impl AsRef<str>], standing_for: &[Variable]) -> Self {
-        let is_named = |name: &String| names.iter().any(|own| key(own.as_ref()) == key(name));
-        self.keep_settings_of(is_named);
-        let totals = names.iter().zip(standing_for).filter(|(_, other)| other.total);
-        self.sums.extend(totals.map(|(name, _)| name.as_ref().to_owned()));
-        self.variables(names)
-    }
-
-    /// Where none were named and a file has several, takes those that have the names of `wanted`.
-    fn or_with_variables(
-        self,
         wanted: &[Variable],
         paths: &[impl AsRef<Path>],
         progress: impl Fn(usize, usize) -> ControlFlow<()>,
     ) -> Result<Dataset> {
-        let names: Vec<&str> = wanted.iter().map(|own| own.name.as_str()).collect();
-        match self.read_with_progress(paths, &progress) {
+        let mut reader = Self { wanted: wanted.to_vec(), ..self.clone() };
+        let data = match reader.read_with_progress(paths, &progress) {
             Err(error @ IoError::Ambiguous { .. }) if self.variables.is_empty() => {
-                self.naming(&names, wanted).read_with_progress(paths, progress).or(Err(error))
+                reader.variables = wanted.iter().map(|own| own.name.clone()).collect();
+                reader.read_with_progress(paths, &progress).or(Err(error))?
             }
-            other => other,
+            other => other?,
+        };
+
+        let is_to_sum = |own: &&Variable| {
+            let has_its_unit =
+                |total: &Variable| own.symbol().is_empty() || own.symbol() == total.symbol();
+            let is_it = |total: &Variable| total.name == own.name && has_its_unit(total);
+            !reader.is_amount(&own.name)
+                && wanted.iter().any(|total| is_it(total) && own.may_be_mean_beside(total))
+        };
+        let sums: Vec<String> =
+            data.variables.iter().filter(is_to_sum).map(|own| own.name.clone()).collect();
+        if sums.is_empty() {
+            return Ok(data);
         }
+        drop(data);
+        reader.sums.extend(sums);
+        reader.read_with_progress(paths, progress)
     }
 }

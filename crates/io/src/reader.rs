@@ -62,6 +62,8 @@ pub struct Reader {
     pub(crate) is_list: bool,
     pub(crate) memory: Option<u64>,
     pub(crate) choice: Choice,
+    /// What to choose where a file has several variables and none is named.
+    pub(crate) wanted: Vec<Variable>,
     pub(crate) koppen: Option<[String; 2]>,
 }
 

@@ -178,6 +178,7 @@ fn a_netcdf_mask_may_have_another_grid_and_any_usual_kind_of_value() {
         // The cells at 0° lie on a side, which may count either way.
         assert_eq!(chosen.trim_start_matches("2_0 "), "2_1 2_2");
     }
+    assert_eq!(cells(&masked(&[map([1.0; 4])])), "1_0 1_1 1_2 1_11 2_0 2_1 2_2 2_11");
     let two = [map([1.0; 4]), var("height", "lat=2 lon=2", [1; 4])];
     assert_refused(globe(&masked(&two)), &["one called mask", "land, height"]);
 }
@@ -201,6 +202,7 @@ fn a_list_names_series_by_id_or_name_in_any_usual_form() {
     assert!(
         listed(b"12\nLugo\n").unwrap().notes().iter().any(|note| note.ends_with("series: Lugo"))
     );
+    assert_eq!(ids(&listed(b"12\nVigo del Rio\n").unwrap()), ["12"]);
     assert_refused(listed(b"Lugo\n"), &["list.txt", "none of the series' ids, such as 007"]);
 }
 
@@ -213,6 +215,13 @@ fn months_are_the_season_of_the_whole_record() {
         let found = globe(&Reader::new().months(months)).unwrap();
         assert_eq!((found.axis(), &values(&found)[..]), (expected.axis(), expected.values()));
     }
+
+    let summers =
+        format!("year,month,t\n{}", lines(0..9, |i| format!("{},{},1", 2001 + i / 3, 6 + i % 3)));
+    assert_refused(
+        text(&Reader::new().months(Months::new(5, 6).unwrap()), &summers),
+        &["lacks values for some of May to Jun"],
+    );
 
     // The first winter that is asked for starts in the year before.
     let table =
@@ -255,6 +264,7 @@ fn classes_come_from_a_table_a_map_or_polygons() {
         ("b.csv", b"id,zone,kind\n12,1,plain\n007,2,coast\n7B,2,coast\n", Some("Kind")),
         ("titled.csv", b"Regions,\n,\nid,kind\n007,coast\n7B,COAST\n12,plain\n", Some("kind")),
         ("bare.csv", b"Vigo,coast\n7B,coast\nSoria,plain\n", None),
+        ("other.csv", b"id,lon,lat,kind\n12,-8,42.5,coast\n007,-3,42.5,plain\n", None),
         ("c.txt", b"Lat Lon Cls\n42.5 -8 coast\n42.5 -3 plain\n", None),
         ("d.geojson", shapes.as_bytes(), Some("kind")),
         ("e.nc", &map, None),
@@ -330,6 +340,34 @@ fn a_model_and_the_observations_say_what_to_read_of_other_files() {
     );
 
     let reader = reader.within(-0.5, 0.5, 0.0, 0.0).unit("a", "degF");
-    let run = reader.read_run(&reader.read(&path).unwrap(), &path, &[""; 0], silent).unwrap();
+    let observed = reader.read(&path).unwrap();
+    let run = reader
+        .for_run(&observed, &path[0])
+        .unwrap()
+        .read_like(observed.variables(), &path, silent)
+        .unwrap();
     assert_eq!((values(&run), run.variables()[0].unit.as_str()), (values(&data), "K"));
+}
+
+#[test]
+fn what_is_read_like_a_total_is_summed_only_if_it_has_its_name_and_unit() {
+    let shelf = Shelf::new();
+    let day = |(y, m, d)| format!("{y}-{m}-{d},2");
+    let days = [shelf.put("days.csv", format!("date,RSK\n{}", lines(days(2001..=2001), day)))];
+    let like = |path: &[PathBuf], name: &str| {
+        let wanted = [Variable::new(name).with_unit("mm").as_total()];
+        Reader::new().read_like(&wanted, path, |_, _| ControlFlow::Continue(())).unwrap()
+    };
+    assert_eq!([values(&like(&days, "RSK"))[0], values(&like(&days, "gauge"))[0]], [62.0, 2.0]);
+
+    let series = |name: &str, unit: &str| var(name, "time=3", [1; 3]).with("units", unit);
+    let era = file(&[
+        axis("time", "months since 2001-01-01", 0..3),
+        series("t2m", "K"),
+        series("tp", "m"),
+    ]);
+    let era = [shelf.put("era.nc", era)];
+    for name in ["tp", "rain"] {
+        assert_eq!(like(&era, name).variables(), [Variable::new("tp").with_unit("m").as_amount()]);
+    }
 }

@@ -55,8 +55,9 @@ fn laid_over(
     if let Some(sites) =
         sites.filter(|own| own.coordinates().iter().any(|place| !place[0].is_nan()))
     {
-        let all: Vec<usize> = (0..values.len()).collect();
-        let cells = series_near(&places_of(source), &sites, &all, 1.0);
+        let places = places_of(source);
+        let nearest = || series_near(&places, &sites, &Vec::from_iter(0..values.len()), 1.0);
+        let cells = sites.cells_holding(&places).map_or_else(nearest, Ok);
         return Ok((values, cells.map_err(|error| refuse(error.to_string()))?));
     }
     let Some(sites) = source.sites().filter(|own| own.shape() == Some(plane.shape)) else {

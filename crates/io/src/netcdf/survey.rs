@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use isoclime::features::Variable;
 use netcdf_reader::NcVariable;
 
 use super::alignment::align;
@@ -112,7 +113,12 @@ fn choose<'a>(reader: &Reader, paths: &[&'a Path], first_file: &File<'a>) -> Res
             "no variable runs along a time coordinate with units like \"days since 1950-01-01\"",
         )),
         ([], 1) => Ok(names),
-        ([], _) => Err(several_variables(place, &names)),
+        ([], _) => {
+            let held: Vec<Variable> = names.iter().map(Variable::new).collect();
+            let like = |own: &Variable| Some(names[own.find_among(&held)?].clone());
+            let found: Option<Vec<String>> = reader.wanted.iter().map(like).collect();
+            found.filter(|found| !found.is_empty()).ok_or_else(|| several_variables(place, &names))
+        }
         (asked, _) => asked.iter().map(find).collect(),
     }
 }

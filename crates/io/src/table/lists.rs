@@ -1,8 +1,11 @@
 //! Lists of stations, and tables of their classes.
 
 use std::collections::HashMap;
+use std::io::Cursor;
 use std::path::Path;
 
+use isoclime::ZoningError;
+use isoclime::features::sphere::kilometres;
 use isoclime::features::{SeriesSource, Sites};
 use isoclime::zones::series_near;
 
@@ -19,11 +22,24 @@ use crate::spelling::folded;
 
 /// The corner of a square cell lies 1.41 times as far off as its side.
 const REACH: f64 = 1.42;
+/// Kilometres between two files' places for one id.
+const SAME_CELL: f64 = 1.0;
+const SAME_STATION: f64 = 100.0;
 
 /// The column of ids, if the file is a table that has one, and otherwise each of its lines.
 fn entries(path: &Path) -> Result<Vec<String>> {
+    // A pipe can be read only once.
+    let mut text = Text::open(path)?;
+    let mut bytes = text.take_workbook()?.unwrap_or_default();
+    if bytes.is_empty() {
+        while let Some(piece) = text.next_piece()? {
+            bytes.extend(piece.text.into_bytes());
+        }
+    }
     let reader = Reader { is_list: true, ..Reader::new() };
-    if let Ok(sheet) = Sheet::open(&reader, path)
+    let file = path.display().to_string();
+    let again = Text::new(file.clone(), Box::new(Cursor::new(bytes.clone())));
+    if let Ok(sheet) = Sheet::of(&reader, file, again)
         && let [column] = Labels::named(&reader, &sheet)?.id[..]
     {
         let parts = sheet.all_rows()?;
@@ -33,12 +49,8 @@ fn entries(path: &Path) -> Result<Vec<String>> {
             .map(|row| row.get(column).to_owned())
             .collect());
     }
-    let mut text = Text::open(path)?;
-    let mut lines = Vec::new();
-    while let Some(piece) = text.next_piece()? {
-        lines.extend(piece.text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned));
-    }
-    Ok(lines)
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect())
 }
 
 /// Whether each series is in the list. Notes the entries that name none.
@@ -51,8 +63,10 @@ pub(crate) fn listed_series(path: &Path, data: &mut Dataset) -> Result<Vec<bool>
         // What follows an id on its line is a name or a place, and must not pass for another id.
         let before =
             |separators: &[char]| entry.trim().split(separators).next().unwrap_or_default();
-        let readings = [entry.as_str(), before(&[',', ';', '\t']), before(&[' '])];
-        match readings.into_iter().map(find).find(|found| !found.is_empty()) {
+        // The first word of a name may be the whole name of another station.
+        let code = Some(before(&[' '])).filter(|word| word.contains(|c: char| c.is_ascii_digit()));
+        let readings = [entry.as_str(), before(&[',', ';', '\t'])].into_iter().chain(code);
+        match readings.map(find).find(|found| !found.is_empty()) {
             Some(found) => {
                 for &series in found {
                     is_listed[series] = true;
@@ -92,9 +106,14 @@ pub(crate) fn classes_in_table(
     // Without a header, a first row of words was taken for one.
     let doubtful = sheet.header.rows.rows().filter(|_| labels.place.is_none());
     let rows: Vec<Row<'_>> = doubtful.chain(parts.iter().flat_map(Cells::rows)).collect();
-    let row_of_series = match (labels.id.first(), labels.place) {
-        (None, Some(place)) => rows_by_place(&sheet, &rows, place, source)?,
-        (id, _) => rows_by_id(&sheet, &rows, [id.copied().unwrap_or(0), column], source)?,
+    let by_id = labels.id.first().map(|&id| rows_by_id(&sheet, &rows, [id, column], source));
+    let by_id = by_id.transpose()?.unwrap_or_default();
+    let places = labels.place.map(|columns| places_in(&sheet, &rows, columns)).transpose()?;
+    let row_of_series = match places {
+        Some(places) if !are_the_same_places(&by_id, &places, source) => {
+            rows_by_place(places, source).map_err(|error| content(&sheet.file, error))?
+        }
+        _ => by_id,
     };
     let class =
         |row: Option<usize>| Some(rows[row?].get(column)).filter(|own| !["", "NA"].contains(own));
@@ -126,19 +145,33 @@ fn rows_by_id(
     Ok(found)
 }
 
-fn rows_by_place(
-    sheet: &Sheet,
-    rows: &[Row<'_>],
-    columns: [usize; 2],
-    source: &dyn SeriesSource,
-) -> Result<Vec<Option<usize>>> {
+fn places_in(sheet: &Sheet, rows: &[Row<'_>], columns: [usize; 2]) -> Result<Vec<[f64; 2]>> {
     let o_is_east = meaning_of_o(sheet, columns[0]);
     let place = |row: &Row<'_>| {
         place_of(sheet, columns.map(|own| (row.get(own), row.line, own)), o_is_east)
     };
-    let places = rows.iter().map(place).collect::<Result<_>>()?;
-    let sites = Sites::stations(places).map_err(|error| content(&sheet.file, error))?;
-    let all: Vec<usize> = (0..rows.len()).collect();
-    series_near(&places_of(source), &sites, &all, REACH)
-        .map_err(|error| content(&sheet.file, error))
+    rows.iter().map(place).collect()
+}
+
+/// Whether some ids match, and most of those at one place. Any two grids share ids such as `9_9`.
+fn are_the_same_places(
+    by_id: &[Option<usize>],
+    places: &[[f64; 2]],
+    source: &dyn SeriesSource,
+) -> bool {
+    let is_grid = source.sites().and_then(Sites::shape).is_some();
+    let near = if is_grid { SAME_CELL } else { SAME_STATION };
+    let matched = by_id.iter().enumerate().filter_map(|(series, row)| Some((series, (*row)?)));
+    let apart = matched
+        .clone()
+        .filter(|&(series, row)| kilometres(source.place(series), places[row]) > near);
+    2 * apart.count() < matched.count()
+}
+
+fn rows_by_place(
+    places: Vec<[f64; 2]>,
+    source: &dyn SeriesSource,
+) -> std::result::Result<Vec<Option<usize>>, ZoningError> {
+    let all: Vec<usize> = (0..places.len()).collect();
+    series_near(&places_of(source), &Sites::stations(places)?, &all, REACH)
 }
