@@ -119,7 +119,8 @@ impl Canvas {
     pub(crate) fn legend(&mut self, entries: impl IntoIterator<Item = (Rgb, String)>) {
         let mut x = LEFT;
         for (color, label) in entries.into_iter().take(40) {
-            let width = 28.0 + CHARACTER * label.chars().count() as f64;
+            let capitals = label.chars().filter(|letter| letter.is_uppercase()).count();
+            let width = 28.0 + CHARACTER * label.chars().count() as f64 + 2.5 * capitals as f64;
             if x > LEFT && x + width > WIDTH {
                 (x, self.bottom) = (LEFT, self.bottom + 19.0);
             }

@@ -10,7 +10,7 @@ pub(crate) const INK: Rgb = [0x22, 0x22, 0x22];
 pub(crate) const GREY: Rgb = [0xb4, 0xb4, 0xb4];
 pub(crate) const PALE: Rgb = [0xe6, 0xe6, 0xe6];
 /// Darker than any of the first zones, so that it stands out without its hue.
-pub(crate) const NO_ANALOGUE: Rgb = [0x78, 0x00, 0x10];
+pub(crate) const NO_ANALOGUE: Rgb = [0xa0, 0x00, 0x20];
 
 pub(crate) type Rgb = [u8; 3];
 
@@ -21,7 +21,21 @@ pub(crate) type Rgb = [u8; 3];
 /// ```
 pub fn color(zone: usize) -> [u8; 3] {
     let beyond = || colorous::CIVIDIS.eval_continuous((zone as f64 * 0.618).fract()).as_array();
-    DISTINCT.get(zone).map_or_else(beyond, |packed| [16, 8, 0].map(|shift| (packed >> shift) as u8))
+    DISTINCT.get(zone).copied().map_or_else(beyond, unpacked)
+}
+
+fn unpacked(packed: u32) -> Rgb {
+    [16, 8, 0].map(|shift| (packed >> shift) as u8)
+}
+
+/// The colour that a Köppen-Geiger class usually has on maps.
+pub(crate) fn koppen_color(class: &str) -> Option<Rgb> {
+    const COLORS: &str = "Af 0000ff Am 0078ff Aw 46aafa BWh ff0000 BWk ff9696 BSh f5a500 BSk ffdc64 \
+        Csa ffff00 Csb c8c800 Csc 969600 Cwa 96ff96 Cwb 64c864 Cwc 329632 Cfa c8ff50 Cfb 64ff50 \
+        Cfc 32c800 Dsa ff00ff Dsb c800c8 Dsc 963296 Dsd 966496 Dwa aaafff Dwb 5a78dc Dwc 4b50b4 \
+        Dwd 320087 Dfa 00ffff Dfb 37c8ff Dfc 007d7d Dfd 00465f ET b2b2b2 EF 666666";
+    let digits = COLORS.split(' ').skip_while(|&word| word != class).nth(1)?;
+    u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6).map(unpacked)
 }
 
 /// The colour mixed with more white.

@@ -35,13 +35,17 @@ pub struct AssignmentSummary<'a> {
     front_end: FrontEnd,
 }
 
-/// How the source's variables were taken for the model's, a clause each.
-pub(crate) fn variable_notes(
+/// What the model lacks, and how the source's variables were taken for its own, a clause each.
+pub(crate) fn model_notes(
     model: &ZoneModel,
     assignment: &Assignment,
     front_end: &FrontEnd,
 ) -> Vec<String> {
     let mut notes = Vec::new();
+    if !model.knows_its_ranges() {
+        let note = "the model is of an older format, and misses most climates without analogue; fit it again";
+        notes.push(note.to_owned());
+    }
     for (own, other) in model.variables().iter().zip(assignment.measured()) {
         let name = &other.name;
         if own.name != *name {
@@ -100,7 +104,7 @@ impl<'a> AssignmentSummary<'a> {
             format!("and the zones are of {fitted}")
         };
         let mut notes = vec![format!("the series were judged over {used} by {basis}, {own}")];
-        notes.extend(variable_notes(self.model, self.assignment, &self.front_end));
+        notes.extend(model_notes(self.model, self.assignment, &self.front_end));
         notes.extend(feature_notes(self.assignment.features(), self.source, &self.front_end));
         if let novel @ 1.. = self.count(None) {
             notes.push(format!(

@@ -48,7 +48,7 @@ pub fn feature_notes(
     let latitudes = || features.series_numbers().iter().map(|&series| source.place(series)[1]);
     let has_south = latitudes().any(|latitude| latitude < 0.0);
     let has_north = latitudes().any(|latitude| latitude > 0.0);
-    if has_south && extraction.shift_south {
+    if has_south && extraction.shift_south && features.axis().period() > 1 {
         let note = "southern series were moved half a year earlier, so their January is really \
                     July, and they may end early";
         notes.push(note.to_owned());
@@ -142,5 +142,5 @@ fn left_out(features: &Features, source: &dyn SeriesSource, front_end: &FrontEnd
 }
 
 fn has_whole_seasons(axis: TimeAxis) -> bool {
-    axis.period() > 1 && axis.months().is_none_or(|months| months.len() == 12)
+    axis.period() > 1 && axis.is_of_whole_years()
 }

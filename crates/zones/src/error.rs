@@ -72,6 +72,13 @@ pub enum ZoningError {
         if *.in_model { "for the series that are zoned" } else { "for the new series" }
     )]
     UnstatedUnit { variable: String, in_model: bool },
+    /// Only one side is known to hold totals, and the other may hold means.
+    #[error(
+        "{variable} cannot be taken to be on the scale of the zones, since only {} are known to be \
+         totals; sum both, or give the unit of the means as a rate such as mm/day",
+        if *.in_model { "its values" } else { "theirs" }
+    )]
+    TotalsAndMeans { variable: String, in_model: bool },
     /// The model does not hold enough to give even the fitted series their zones.
     #[error(
         "these zones cannot be applied, since {misplaced} of their own series would land in another. \
@@ -112,7 +119,7 @@ pub enum ZoningError {
     #[error("shifts need a later period or a window")]
     NoPeriod,
     /// A period is empty, or much of it lies outside the record.
-    #[error("the record spans {record}, and so holds under 80% of {first} to {last}")]
+    #[error("the record {record}, and so holds under 80% of {first} to {last}")]
     OutsideRecord { first: i32, last: i32, record: String },
     /// The window is too short, or does not fit.
     #[error(
@@ -160,6 +167,15 @@ impl ZoningError {
             Self::Cancelled => self,
             _ if are_runs => Self::Run { run, error: Box::new(self) },
             _ => self,
+        }
+    }
+
+    pub(crate) fn doubtful_unit(found: &Variable, expected: &Variable) -> Self {
+        let variable = found.name.clone();
+        if found.symbol().is_empty() == expected.symbol().is_empty() {
+            Self::TotalsAndMeans { variable, in_model: found.total }
+        } else {
+            Self::UnstatedUnit { variable, in_model: expected.symbol().is_empty() }
         }
     }
 

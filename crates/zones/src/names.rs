@@ -55,9 +55,8 @@ fn of_temperature(variable: &Variable, profile: &Profile) -> Option<Vec<String>>
 }
 
 fn of_rain(variable: &Variable, profile: &Profile) -> Option<Vec<String>> {
-    let is_whole_year =
-        profile.axis.season().is_none() && profile.axis.months().is_none_or(|own| own.len() == 12);
-    let (factor, unit) = variable.yearly(profile.axis.period()).filter(|_| is_whole_year)?;
+    let (factor, unit) =
+        variable.total_on(profile.axis).filter(|_| profile.axis.is_of_whole_years())?;
     let millimetres = Variable::new("").with_unit(unit).in_millimetres(factor * profile.mean())?;
     let mut words = vec![word(&WETNESS, millimetres).to_owned()];
     if has_all_months(profile) && profile.annual_range() > profile.mean() {
@@ -147,7 +146,7 @@ impl Zones {
         let profile = self.zones[zone].profile();
         let variable = self.features().variables().first();
         let (factor, unit) =
-            variable.map_or((1.0, String::new()), |own| own.for_people(profile.axis.period()));
+            variable.map_or((1.0, String::new()), |own| own.for_people(profile.axis));
         format!("mean {:.decimals$} {unit}", factor * profile.mean()).trim_end().to_owned()
     }
 }

@@ -8,7 +8,7 @@ use isoclime_io::{Dataset, Reader};
 use isoclime_report::ShiftsSummary;
 
 use crate::console::Console;
-use crate::input::{SeriesArgs, ZoningArgs, explained, years};
+use crate::input::{SeriesArgs, ZoningArgs, explained, unit, years};
 use crate::output::{add_if_any, add_report, claim_for_grid, claimed_folder, titled_front_end};
 
 const FILES: &[&str] =
@@ -39,6 +39,9 @@ pub struct Args {
     /// The runs' names for the variables, in order, where they have several
     #[arg(long, value_name = "NAME,..", value_delimiter = ',', requires = "run")]
     run_var: Vec<String>,
+    /// The unit of a variable of the runs, in place of any in their files; may be repeated
+    #[arg(long, value_name = "VAR=UNIT", value_parser = unit, requires = "run")]
+    run_unit: Vec<(String, String)>,
     /// The share of a period that a series must cover [default: 0.8, or the model's]
     #[arg(long, value_name = "F")]
     min_coverage: Option<f64>,
@@ -88,14 +91,26 @@ impl Args {
     ) -> Result<Vec<Dataset>> {
         let mut runs = Vec::new();
         for (files, name) in self.runs().iter().zip(&self.run) {
+            let mut reader = reader.for_run(observed, &files[0])?;
+            if !self.run_var.is_empty() {
+                reader = reader.variables(&self.run_var);
+            }
+            for (variable, unit) in &self.run_unit {
+                reader = reader.unit(variable, unit);
+            }
             let run = reader
-                .read_run(observed, files, &self.run_var, console.reading())
-                .map_err(|error| anyhow!(error.to_string().replace("--var", "--run-var")))?;
+                .read_like(observed.variables(), files, console.reading())
+                .map_err(of_a_run)?;
             console.notes(run.notes().iter().map(|note| format!("{name}: {note}")));
             runs.push(run);
         }
         Ok(runs)
     }
+}
+
+/// An error whose advice names the options for runs.
+fn of_a_run(error: impl ToString) -> anyhow::Error {
+    anyhow!(error.to_string().replace("--var", "--run-var").replace("--unit", "--run-unit"))
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
@@ -124,7 +139,10 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         })
         .map_err(|error| match error {
             ZoningError::Run { run, error } => {
-                explained(*error, &runs[run]).context(args.run[run].clone())
+                let is_the_runs =
+                    !matches!(*error, ZoningError::UnstatedUnit { in_model: true, .. });
+                let error = explained(*error, &runs[run]);
+                if is_the_runs { of_a_run(error) } else { error }.context(args.run[run].clone())
             }
             other => args.input.explain(other, &data),
         })?;

@@ -15,7 +15,7 @@ use isoclime_io::{DecimalMark, Reader};
 pub use choice::{ChoiceArgs, years};
 pub use features::FeatureArgs;
 pub use rows::{Rows, RowsArgs};
-pub use series::{SeriesArgs, explained};
+pub use series::{SeriesArgs, explained, unit};
 pub use zoning::ZoningArgs;
 
 #[derive(clap::Args)]

@@ -64,7 +64,7 @@ pub struct SeriesArgs {
     pub choice: ChoiceArgs,
 }
 
-fn unit(text: &str) -> Result<(String, String), String> {
+pub fn unit(text: &str) -> Result<(String, String), String> {
     let (name, unit) = text.split_once('=').ok_or_else(|| format!("write VAR=UNIT, not {text}"))?;
     Ok((name.trim().to_owned(), unit.trim().to_owned()))
 }
@@ -159,10 +159,15 @@ pub fn explained(error: ZoningError, data: &Dataset) -> anyhow::Error {
             )
         }
         ZoningError::Feature(FeatureError::NoTotal { variable }) => {
-            anyhow!("{error} (--sum {variable}, or --unit {variable}=UNIT)")
+            anyhow!("{error} (--unit {variable}=UNIT)")
         }
-        ZoningError::Feature(FeatureError::OtherUnit { .. }) | ZoningError::UnstatedUnit { .. } => {
+        ZoningError::Feature(FeatureError::OtherUnit { .. })
+        | ZoningError::UnstatedUnit { .. }
+        | ZoningError::TotalsAndMeans { .. } => {
             anyhow!("{error} (--unit VAR=UNIT)")
+        }
+        ZoningError::Incompatible { found, expected, .. } if found > expected => {
+            anyhow!("{error}; --step makes them coarser")
         }
         _ => error.into(),
     }

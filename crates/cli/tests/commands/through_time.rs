@@ -108,13 +108,23 @@ fn runs_carry_stations_forward_and_an_error_names_its_run() {
     desk.write_stations(&["a", "b", "<c>", "d"]);
     let shifts =
         "isoclime shifts stations.csv --base 2000..2004 --periods 2005..2009 --k 2 --title '<b>'";
-    desk.run(&format!("{shifts} --run stations.csv --run stations.csv --out out"));
-    assert_eq!(columns(&desk.read("out/shifts.csv"), &["agreement"]), [["1"]; 4]);
+    // In `hot.csv` every station is 50 degrees warmer from 2005.
+    desk.run("awk -F, -v OFS=, 'NR > 1 { for (i = 64; i <= NF; i++) $i += 50 } 1' stations.csv > hot.csv");
+    desk.run(&format!("{shifts} --run hot.csv --run stations.csv --run hot.csv --out out"));
+    assert_eq!(
+        columns(&desk.read("out/shifts.csv"), &["zone", "agreement"]),
+        [["", "0.6666666666666666"]; 4]
+    );
     let page = desk.read("out/report.html");
-    assert!(page.contains("2 model runs") && !page.contains("<b>") && !page.contains("<c>"));
+    assert!(page.contains("3 model runs") && !page.contains("<b>") && !page.contains("<c>"));
 
     let message = stderr_of_failure(&desk, &format!("{shifts} --run stations.csv --run {GRID}"));
     assert!(message.contains(&format!("error: {GRID}: tmax cannot be taken")), "{message}");
+
+    let with_unit = format!("{shifts} --unit value=K --run hot.csv");
+    desk.run(&format!("{with_unit} --run-unit value=degF"));
+    let message = stderr_of_failure(&desk, &format!("{with_unit} --run-unit value=mm"));
+    assert!(message.contains("(--run-unit VAR=UNIT)"), "{message}");
 }
 
 #[test]

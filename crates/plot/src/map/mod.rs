@@ -13,7 +13,7 @@ use isoclime::zones::Classification;
 use crate::PlotError;
 use crate::axis::range;
 use crate::canvas::Figure;
-use crate::palette::{GREY, PALE, Rgb, Shades, color};
+use crate::palette::{GREY, PALE, Rgb, Shades, color, koppen_color};
 
 /// Maps of the series at some sites, with coastlines and national borders, in a plate carrée that
 /// has true proportions at its middle latitude. Outlying islands get small maps of their own.
@@ -90,7 +90,16 @@ impl<'a> Map<'a> {
             marks,
             &colors,
         )?;
-        canvas.legend(crate::zones::legend(zones));
+        let with_placed = |(zone, (color, label)): (usize, (Rgb, String))| match zones
+            .placed()
+            .iter()
+            .filter(|own| own.zone == zone)
+            .count()
+        {
+            0 => (color, label),
+            placed => (color, label.replace(')', &format!(" + {placed} placed)"))),
+        };
+        canvas.legend(crate::zones::legend(zones).enumerate().map(with_placed));
         Ok(canvas.finish())
     }
 
@@ -107,7 +116,10 @@ impl<'a> Map<'a> {
     /// # Errors
     /// If no series with a class has coordinates.
     pub fn classes(&self, classification: &Classification) -> Result<Figure, PlotError> {
-        let colors: Vec<Rgb> = (0..classification.classes().len()).map(color).collect();
+        let usual: Option<Vec<Rgb>> =
+            classification.classes().iter().map(|own| koppen_color(own)).collect();
+        let colors =
+            usual.unwrap_or_else(|| (0..classification.classes().len()).map(color).collect());
         let count = self.sites.coordinates().len();
         let marks =
             (0..count).filter_map(|series| Some((series, classification.number_of(series)?)));
@@ -175,7 +187,7 @@ impl<'a> Map<'a> {
     pub fn means(&self, features: &Features, variable: usize) -> Result<Figure, PlotError> {
         let measured =
             features.variables().get(variable).ok_or(PlotError::Absent("such variable"))?;
-        let (factor, unit) = measured.for_people(features.axis().period());
+        let (factor, unit) = measured.for_people(features.axis());
         let mean = |row: usize| factor * features.details(row)[variable].mean;
         let means: Vec<f64> = (0..features.len()).map(mean).collect();
         let name = &measured.name;

@@ -8,7 +8,7 @@ use std::fmt;
 use isoclime::Shifts;
 use isoclime::features::SeriesSource;
 
-use crate::assignment::variable_notes;
+use crate::assignment::model_notes;
 use crate::error::Result;
 use crate::front_end::FrontEnd;
 use crate::notes::feature_notes;
@@ -66,7 +66,7 @@ impl<'a> ShiftsSummary<'a> {
     pub fn notes(&self) -> Vec<String> {
         let shifts = self.shifts;
         let base = shifts.base();
-        let mut notes = variable_notes(shifts.model(), base, &self.front_end);
+        let mut notes = model_notes(shifts.model(), base, &self.front_end);
         notes.extend(feature_notes(base.features(), self.source, &self.front_end));
         let periods = shifts.periods().iter().map(|own| (own.years.clone(), own.held));
         for (years, held) in [(shifts.base_years(), base.period())].into_iter().chain(periods) {
@@ -82,7 +82,8 @@ impl<'a> ShiftsSummary<'a> {
         for period in shifts.periods() {
             if let lost @ 1.. = period.moves.iter().filter(|own| own.is_none()).count() {
                 notes.push(format!(
-                    "{lost} series are left out of {} and of its shares, since {why}",
+                    "{lost} series are left out of {}, since {why}; in its shares the others of their \
+                     base zones stand for them",
                     in_words(&period.years)
                 ));
             }

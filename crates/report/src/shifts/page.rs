@@ -33,7 +33,9 @@ impl ShiftsSummary<'_> {
         self.changes(atlas.map(), &mut page)?;
         page.heading("When");
         match self.emergence() {
-            Some(sentence) => page.text(sentence + " A window is dated by its middle year."),
+            Some(sentence) => page.text(
+                sentence + " A window is dated by its middle year. A late date may still be noise.",
+            ),
             None => page.text(format!(
                 "Add {} to see the areas year by year, and when each series leaves its zone.",
                 self.front_end.spell(Setting::Window)

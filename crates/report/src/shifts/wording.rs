@@ -66,7 +66,7 @@ impl ShiftsSummary<'_> {
             areas.into_iter().map(share),
         );
         for (number, variable) in model.variables().iter().enumerate() {
-            let (factor, unit) = variable.for_people(model.period().period());
+            let (factor, unit) = variable.for_people(model.period());
             let means =
                 self.shifts.base_means(number).into_iter().map(|mean| rounded(factor * mean));
             table.column(format!("mean {} {unit}", variable.name).trim(), means);
@@ -76,12 +76,15 @@ impl ShiftsSummary<'_> {
 
     pub(super) fn findings(&self, period: &Shift) -> Vec<String> {
         let whole = self.whole();
-        let mut sentences = vec![format!(
-            "In {}, {} of the {whole} has left its base zone, and {} has done so beyond noise.",
-            in_words(&period.years),
-            share(period.moved),
-            share(period.beyond_noise)
-        )];
+        let noise = if period.is_tested {
+            format!("and {} has done so beyond noise", share(period.beyond_noise))
+        } else {
+            "but the periods are too short to tell that from noise".to_owned()
+        };
+        let years = in_words(&period.years);
+        let moved = share(period.moved);
+        let mut sentences =
+            vec![format!("In {years}, {moved} of the {whole} has left its base zone, {noise}.")];
         if period.novel.series > 0 {
             let count = period.novel.series;
             sentences.push(format!(

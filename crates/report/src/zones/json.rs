@@ -77,7 +77,7 @@ impl ZonesSummary<'_> {
     fn zone(&self, number: usize, zone: &Zone, name: &str, middles: &[Vec<[f64; 2]>]) -> Value {
         let climate = |variable: usize| {
             let own = &zone.profiles()[variable];
-            let yearly = self.measured(variable).yearly(own.axis.period());
+            let yearly = self.measured(variable).total_on(own.axis);
             let mut fields = profile(own);
             fields["middle_means"] = json!(middles.get(variable).map(|zones| zones[number]));
             fields["total_a_year"] = json!(yearly.map(|(factor, _)| factor * own.mean()));

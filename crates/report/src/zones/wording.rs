@@ -33,7 +33,7 @@ impl ZonesSummary<'_> {
         let zones = || self.zones.iter();
         let profiles = || zones().map(|zone| &zone.profiles()[variable]);
         let share = if self.zones.points().weights().is_some() { "area" } else { "share" };
-        let (factor, unit) = measured.for_people(period);
+        let (factor, unit) = measured.for_people(self.zones.features().axis());
         let mean = format!("mean {} {unit}", measured.name);
         let scaled = |trend: Trend| {
             let mut scaled = trend;

@@ -19,6 +19,9 @@ pub(super) struct Extent {
     pub(super) errors: Vec<f64>,
     /// The zone's radius along the axes of level and season.
     pub(super) state_radius: f64,
+    /// Whether it stands in for one that was not stored.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(super) is_from_radius: bool,
 }
 
 impl Extent {
@@ -43,7 +46,7 @@ impl Extent {
         };
         let (low, high) = members.bounds().into_iter().unzip();
         let state_radius = members.rows().map(from_center).fold(0.0, f64::max);
-        Self { low, high, errors: used().map(error).collect(), state_radius }
+        Self { low, high, errors: used().map(error).collect(), state_radius, is_from_radius: false }
     }
 
     /// What a model that was stored without extents knows of one.
@@ -55,6 +58,7 @@ impl Extent {
             high: center.point.iter().map(|value| value + center.radius).collect(),
             errors: used.map(|own| own.of_change(own.signal.sampling_error)).collect(),
             state_radius: center.radius,
+            is_from_radius: true,
         }
     }
 

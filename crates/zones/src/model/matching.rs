@@ -91,12 +91,7 @@ impl ZoneModel {
     /// are there, and otherwise in order.
     fn find_variables(&self, others: &[Variable]) -> Result<Vec<usize>> {
         let own = self.variables();
-        let by_name = |own: &Variable| {
-            let mut alike = (0..others.len())
-                .filter(|&i| own.meaning().is_some() && others[i].meaning() == own.meaning());
-            let only_alike = alike.next().filter(|_| alike.next().is_none());
-            others.iter().position(|other| other.name == own.name).or(only_alike)
-        };
+        let by_name = |own: &Variable| own.find_among(others);
         let are_distinct = |all: &Vec<usize>| (0..all.len()).all(|i| !all[..i].contains(&all[i]));
         let named = own.iter().map(by_name).collect::<Option<_>>().filter(are_distinct);
         let positions = match named {
@@ -146,7 +141,7 @@ impl ZoneModel {
         Ok(positions)
     }
 
-    /// A unit that is not stated was taken to be the other one. That was wrong if the median level
+    /// A unit that is in doubt was taken to be the other one. That was wrong if the median level
     /// lies further outside all fitted ones than those spread.
     pub(super) fn require_like_levels(
         &self,
@@ -160,7 +155,7 @@ impl ZoneModel {
                 continue;
             };
             let [own, other] = [&self.variables()[variable], &measured[variable]];
-            if own.symbol().is_empty() == other.symbol().is_empty() {
+            if !own.is_in_doubt_with(other) {
                 continue;
             }
             let mut levels: Vec<f64> = points.rows().map(|point| point[axis]).collect();
@@ -171,8 +166,7 @@ impl ZoneModel {
             if extents().all(|extent| median < extent.low[axis] - allowed)
                 || extents().all(|extent| median > extent.high[axis] + allowed)
             {
-                let in_model = own.symbol().is_empty();
-                return Err(ZoningError::UnstatedUnit { variable: other.name.clone(), in_model });
+                return Err(ZoningError::doubtful_unit(other, own));
             }
         }
         Ok(())

@@ -241,6 +241,12 @@ impl ZoneModel {
         Extractor::repeating(self.parts.extraction, self.variables(), self.period())
     }
 
+    /// False for a model that was stored in format 1 or 2. It has only the zones' radii, and so
+    /// misses most climates that have [no analogue](Self::assign).
+    pub fn knows_its_ranges(&self) -> bool {
+        !self.parts.extents.iter().any(|extent| extent.is_from_radius)
+    }
+
     /// The same model for series that cover only this share of the period that they are judged
     /// over.
     #[must_use]

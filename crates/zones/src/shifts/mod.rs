@@ -1,5 +1,6 @@
 //! Zones through time.
 
+mod flows;
 mod noise;
 mod period;
 mod results;
@@ -119,7 +120,8 @@ impl Shifting {
     /// Finds the zones in observations, and carries them forward by the change in model runs.
     ///
     /// A run is biased, so only its change since the base period is used. That is added to the
-    /// observed features; for an amount, to those of its square roots. Each series takes it from the
+    /// observed features; that of an amount is first scaled by the observed level over the run's, up to
+    /// threefold. Each series takes it from the
     /// run's nearest cell or station, if that is no further off than a cell's diagonal. Without
     /// coordinates, series are matched by id. Of several runs, a series gets the zone that most give,
     /// with their [share](Move::agreement). With no runs, this is [`fit`](Self::fit).
@@ -267,5 +269,11 @@ fn require_held(years: &Years, record: TimeAxis) -> Result<()> {
         return Ok(());
     }
     let (first, last) = years.clone().into_inner();
-    Err(ZoningError::OutsideRecord { first, last, record: record.to_string() })
+    // A reader may have cut the record's other end.
+    let record = if first < record.date(0).0 {
+        format!("starts in {}", record.label(0))
+    } else {
+        format!("ends in {}", record.label(record.len() - 1))
+    };
+    Err(ZoningError::OutsideRecord { first, last, record })
 }

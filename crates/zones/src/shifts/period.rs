@@ -1,21 +1,23 @@
 //! One later period beside the base.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::ops::{AddAssign, RangeInclusive};
 
 use isoclime_features::TimeAxis;
 use isoclime_features::nalgebra::Vector3;
 use isoclime_features::sphere::{kilometres, off_sphere, on_sphere};
 
 use super::Shifts;
+use super::flows::Flows;
+use super::noise::Divisions;
 use crate::model::Match;
 
 /// A zone has a centre if the mean of its places lies this far out from the middle of the Earth.
 /// That of a belt round the globe, or of both poles, does not.
 const COMPACT: f64 = 0.5;
 
-/// The zones in one period, beside those of the base period. Its shares are of the series that are
-/// usable in both, so stations that open or close move nothing.
+/// The zones in one period, beside those of the base period. Its counts are of the series that are
+/// usable in both. In its shares those stand for all of their base zone, so stations that close
+/// move nothing, and a zone without any is taken to have stayed.
 ///
 /// [`Shifting`](crate::Shifting) has an example.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,6 +40,8 @@ pub struct Shift {
     pub moved: Area,
     /// Those of them whose move is [beyond noise](Move::beyond_noise).
     pub beyond_noise: Area,
+    /// False if the periods are too short for any move to be beyond noise, as two of four years are.
+    pub is_tested: bool,
 }
 
 /// Where one series is in a later period.
@@ -48,7 +52,7 @@ pub struct Move {
     /// Its zone, or that it has none.
     pub to: Match,
     /// Whether it has left its base zone, by a change that two samples of one climate would give
-    /// at most once in a hundred times. The samples are 399 new divisions of the years of both
+    /// at most once in a hundred times. The samples are up to 399 other divisions of the years of both
     /// periods, in blocks of up to three, and the same for all series.
     pub beyond_noise: bool,
     /// The share of the model runs that give it this zone; 1 without runs.
@@ -107,37 +111,10 @@ impl ZoneShift {
     }
 }
 
-impl Area {
-    fn add(&mut self, weight: f64) {
-        self.series += 1;
-        self.share += weight;
-    }
-
-    fn out_of(self, total: f64) -> Self {
-        Self { share: if self.series > 0 { self.share / total } else { 0.0 }, ..self }
-    }
-}
-
-/// Adds up each zone's area, and last that without analogue.
-#[derive(Clone)]
-pub(super) struct Areas(Vec<Area>);
-
-impl Areas {
-    pub(super) fn new(k: usize) -> Self {
-        Self(vec![Area::default(); k + 1])
-    }
-
-    pub(super) fn add(&mut self, zone: Option<usize>, weight: f64) {
-        let last = self.0.len() - 1;
-        self.0[zone.unwrap_or(last)].add(weight);
-    }
-
-    fn total(&self) -> f64 {
-        self.0.iter().map(|area| area.share).sum()
-    }
-
-    pub(super) fn finish(self) -> Vec<Area> {
-        self.0.iter().map(|area| area.out_of(self.total())).collect()
+impl AddAssign for Area {
+    fn add_assign(&mut self, other: Self) {
+        self.series += other.series;
+        self.share += other.share;
     }
 }
 
@@ -179,35 +156,28 @@ impl Shift {
     ) -> Self {
         let k = shifts.model.k();
         let features = shifts.base.features();
-        let mut areas = [Areas::new(k), Areas::new(k)];
+        let mut flows = Flows::new(k);
         let mut whereabouts = vec![[Whereabouts::default(), Whereabouts::default()]; k];
-        let mut pairs: BTreeMap<[usize; 2], Area> = BTreeMap::new();
-        let mut moved = Area::default();
-        let mut beyond_noise = Area::default();
-
+        let mut tested = Flows::new(k);
         for (row, (own, weight)) in moves.iter().zip(shifts.weights()).enumerate() {
             let Some(own) = own else { continue };
             let zones = [shifts.base.zones()[row], own.to.zone()];
-            pairs.entry(zones.map(|zone| zone.unwrap_or(k))).or_default().add(weight);
-            if zones[0] != zones[1] {
-                moved.add(weight);
-            }
-            if own.beyond_noise {
-                beyond_noise.add(weight);
-            }
+            flows.add(zones, weight);
+            // A move within noise counts as none here.
+            tested.add(if own.beyond_noise { zones } else { [zones[0]; 2] }, weight);
             let place =
                 features.sites().map(|sites| sites.coordinates()[features.series_numbers()[row]]);
             let place = place.filter(|[lon, lat]| !(lon + lat).is_nan());
             for (when, zone) in zones.into_iter().enumerate() {
-                areas[when].add(zone, weight);
                 if let Some((zone, place)) = zone.zip(place) {
                     whereabouts[zone][when].add(place, weight);
                 }
             }
         }
 
-        let total = areas[0].total();
-        let [before, after] = areas.map(Areas::finish);
+        let base = shifts.base_areas();
+        let before = flows.before(&base);
+        let after = flows.after(&base);
         let zone_shift = |(zone, [then, now]): (usize, &[Whereabouts; 2])| {
             let from_equator = then.kilometres_from_equator().zip(now.kilometres_from_equator());
             ZoneShift {
@@ -217,19 +187,24 @@ impl Shift {
                 poleward_km: from_equator.map(|(then, now)| now - then),
             }
         };
-        let transition = |(zones, area): ([usize; 2], Area)| {
-            let [from, to] = zones.map(|zone| (zone < k).then_some(zone));
-            Transition { from, to, area: area.out_of(total) }
+        let moved = |flows: &Flows| {
+            let mut all = Area::default();
+            for transition in flows.transitions(&base).iter().filter(|own| own.from != own.to) {
+                all += transition.area;
+            }
+            all
         };
         Self {
             years,
             held,
             moves,
-            transitions: pairs.into_iter().map(transition).collect(),
+            transitions: flows.transitions(&base),
             zones: whereabouts.iter().enumerate().map(zone_shift).collect(),
             novel: after[k],
-            moved: moved.out_of(total),
-            beyond_noise: beyond_noise.out_of(total),
+            moved: moved(&flows),
+            beyond_noise: moved(&tested),
+            is_tested: Divisions::new(&[features.axis().year_range(), held.year_range()], 0)
+                .can_tell(),
         }
     }
 }

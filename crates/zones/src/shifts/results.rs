@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::period::{Area, Areas, Shift};
+use super::flows::Flows;
+use super::period::{Area, Shift};
 use super::windows::Window;
 use crate::embedding;
 use crate::model::{Assignment, ZoneModel};
@@ -54,11 +55,11 @@ impl Shifts {
     /// Each zone's area in the base period, and last that of the climates without analogue, which
     /// only a given model can leave.
     pub fn base_areas(&self) -> Vec<Area> {
-        let mut areas = Areas::new(self.model.k());
+        let mut flows = Flows::new(self.model.k());
         for (&zone, weight) in self.base.zones().iter().zip(self.weights()) {
-            areas.add(zone, weight);
+            flows.add([zone; 2], weight);
         }
-        areas.finish()
+        flows.origins()
     }
 
     /// Each zone's mean of one variable in the base period, in the model's unit; NaN for a zone

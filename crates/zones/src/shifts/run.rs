@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use isoclime_cluster::Points;
-use isoclime_features::{Excerpt, Features, SeriesSource, Yearly};
+use isoclime_features::{Column, Excerpt, Feature, Features, SeriesSource, Yearly};
 
 use super::noise::Divisions;
 use super::{Move, Shifts, Years};
@@ -15,6 +15,8 @@ use crate::progress::{Progress, Stage};
 
 /// A coastal station may lie a cell away from a run that covers only land.
 const REACH: f64 = 2.0;
+/// A change in a run's desert must not be blown up without limit.
+const MOST_GAIN: f64 = 3.0;
 
 pub(super) struct Run<'a> {
     source: &'a dyn SeriesSource,
@@ -23,8 +25,30 @@ pub(super) struct Run<'a> {
     axes: Vec<(usize, Coordinate)>,
     /// For each row of the base, the series that it takes its change from.
     pub(super) series: Vec<Option<usize>>,
-    /// For each row, its observed point less the run's, in the base period. Empty for observations.
-    corrections: Vec<f64>,
+    /// For each row and axis. Empty for observations.
+    corrections: Vec<Correction>,
+}
+
+/// Turns a run's feature into `observed + gain * (feature - base)`.
+#[derive(Default)]
+struct Correction {
+    observed: f64,
+    base: f64,
+    gain: f64,
+}
+
+/// What a run's change is multiplied by. A run that rains twice too much also changes twice too
+/// much, so the change in an amount is scaled to the observed level.
+fn gain(observed: &Features, row: usize, run: &Features, run_row: usize, variable: usize) -> f64 {
+    let is_level =
+        |own: &Column| (own.variable(), own.feature()) == (Some(variable), Some(Feature::Mu));
+    let level = observed.columns().iter().position(is_level);
+    match level.filter(|_| observed.variables()[variable].amount) {
+        Some(level) if run.row(run_row)[level] > 0.0 => {
+            (observed.row(row)[level] / run.row(run_row)[level]).clamp(0.0, MOST_GAIN)
+        }
+        _ => 1.0,
+    }
 }
 
 /// The different series among some, in order.
@@ -55,9 +79,8 @@ impl<'a> Run<'a> {
         }
         // Only changes are used, so no level would show that the units differ.
         for (own, other) in shifts.model.variables().iter().zip(&matched.measured) {
-            let in_model = own.symbol().is_empty();
-            if in_model != other.symbol().is_empty() {
-                return Err(ZoningError::UnstatedUnit { variable: other.name.clone(), in_model });
+            if own.is_in_doubt_with(other) {
+                return Err(ZoningError::doubtful_unit(other, own));
             }
         }
 
@@ -68,8 +91,13 @@ impl<'a> Run<'a> {
         }
         for (own, row) in rows.iter().enumerate() {
             for (column, coordinate) in &run.axes {
-                let bias = row.map(|row| observed.row(own)[*column] - base.row(row)[*column]);
-                run.corrections.push(coordinate.of_change(bias.unwrap_or(0.0)));
+                let variable = coordinate.column.variable().unwrap_or_default();
+                let correction = |row: usize| Correction {
+                    observed: observed.row(own)[*column],
+                    base: base.row(row)[*column],
+                    gain: gain(observed, own, &base, row, variable),
+                };
+                run.corrections.push(row.map(correction).unwrap_or_default());
             }
         }
         run.series = rows.iter().map(|row| row.map(|row| base.series_numbers()[row])).collect();
@@ -87,8 +115,13 @@ impl<'a> Run<'a> {
         let mut points = Vec::new();
         for (row, features) in rows {
             for (axis, (column, coordinate)) in self.axes.iter().enumerate() {
-                let correction = self.corrections.get(row * dimension + axis).unwrap_or(&0.0);
-                points.push(coordinate.of(features[*column]) + correction);
+                let value = match self.corrections.get(row * dimension + axis) {
+                    Some(Correction { observed, base, gain }) => {
+                        observed + gain * (features[*column] - base)
+                    }
+                    None => features[*column],
+                };
+                points.push(coordinate.of(value));
             }
         }
         if points.is_empty() {

@@ -8,13 +8,13 @@ use crate::model::Match;
 pub(super) fn most_given(
     base: Option<usize>,
     zones: impl Iterator<Item = Option<usize>> + Clone,
-) -> Option<Option<usize>> {
+) -> Option<usize> {
     let rank = |zone: &Option<usize>| {
         let against = zones.clone().filter(|other| other != zone).count();
         let steps = zone.map_or(usize::MAX, |zone| zone.abs_diff(base.unwrap_or(0)));
         (against, *zone != base, steps, *zone)
     };
-    zones.clone().min_by_key(rank)
+    zones.clone().min_by_key(rank).flatten()
 }
 
 /// Each series' move, from its move in each run. Its distance is the mean in the runs that agree,
@@ -28,10 +28,10 @@ pub(super) fn of_runs(
     }
     let of_series = |(row, &base): (usize, &Option<usize>)| {
         let moves = runs.iter().filter_map(|run| run[row]);
-        let zone = most_given(base, moves.clone().map(|own| own.to.zone()))?;
+        let zone = most_given(base, moves.clone().map(|own| own.to.zone()));
         let agreeing = moves.clone().filter(|own| own.to.zone() == zone);
         let count = agreeing.clone().count();
-        let nearest = most_given(base, agreeing.clone().map(|own| Some(own.to.nearest)))??;
+        let nearest = most_given(base, agreeing.clone().map(|own| Some(own.to.nearest)))?;
         // In order, so that the order of the runs changes no bit.
         let mut distances: Vec<f64> = agreeing.clone().map(|own| own.to.distance).collect();
         distances.sort_by(f64::total_cmp);

@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::period::{Area, Areas};
+use super::flows::Flows;
+use super::period::Area;
 use super::run::{Run, distinct};
 use super::vote::most_given;
 use super::{Shifts, Years};
@@ -33,7 +34,7 @@ const AT_ONCE: usize = 1 << 18;
 pub struct Window {
     /// Its years.
     pub years: RangeInclusive<i32>,
-    /// Each zone's part of the series that are usable in it, and last the part without analogue.
+    /// Each zone's area, counted as in a [`Shift`](crate::Shift), and last that without analogue.
     pub areas: Vec<Area>,
 }
 
@@ -91,7 +92,7 @@ pub(super) fn slide(
     let slide = Slide { years, window, positions: firsts.clone().count() };
     let of_first = |first: i32| Window { years: first..=first + window - 1, areas: Vec::new() };
     let mut windows: Vec<Window> = firsts.map(of_first).collect();
-    let mut areas = vec![Areas::new(shifts.model.k()); slide.positions];
+    let mut flows = vec![Flows::new(shifts.model.k()); slide.positions];
     let weights = shifts.weights();
     let mut emergence = Vec::with_capacity(weights.len());
 
@@ -106,17 +107,24 @@ pub(super) fn slide(
             let mut outside_since = None;
             for (position, window) in windows.iter().enumerate() {
                 let at = (row - start) * slide.positions + position;
-                let Some(zone) = most_given(base, by_run.iter().filter_map(|run| run[at])) else {
+                let zones = by_run.iter().filter_map(|run| run[at]);
+                if zones.clone().next().is_none() {
                     continue;
-                };
-                areas[position].add(zone, weights[row]);
-                outside_since = outside_since.or(Some(window.middle())).filter(|_| zone != base);
+                }
+                let zone = most_given(base, zones);
+                flows[position].add([base, zone], weights[row]);
+                if zone == base {
+                    outside_since = None;
+                } else if outside_since.is_none() {
+                    outside_since = Some(window.middle());
+                }
             }
             emergence.push(outside_since);
         }
     }
-    for (window, areas) in windows.iter_mut().zip(areas) {
-        window.areas = areas.finish();
+    let base = shifts.base_areas();
+    for (window, flows) in windows.iter_mut().zip(flows) {
+        window.areas = flows.after(&base);
     }
     windows.retain(|window| window.areas.iter().any(|area| area.series > 0));
     shifts.windows = windows;

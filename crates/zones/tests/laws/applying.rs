@@ -168,6 +168,21 @@ fn rain_as_a_rate_gets_the_zones_of_its_totals() {
 }
 
 #[test]
+fn a_months_total_is_not_taken_for_the_mean_of_its_days() {
+    let network =
+        Network { climates: [(30.0, 9.0), (60.0, 20.0)].repeat(4), is_grid: false, weather: 1 };
+    for unit in ["mm", ""] {
+        let gauge = Variable::new("gauge").with_unit(unit);
+        let totals = as_variable(&network.source(), gauge.clone().as_total(), |own| own);
+        let means = as_variable(&network.source(), gauge, |own| own / 30.0);
+        for (fitted, other) in [(&totals, &means), (&means, &totals)] {
+            let error = Zoning::new().k(2).fit(fitted).unwrap().predict(other).unwrap_err();
+            assert!(error.to_string().contains("totals"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn other_variables_and_doubtful_units_are_refused() {
     let source = gradient(20, 0.0, 1);
     let model = zoned(&source, 2);

@@ -186,6 +186,9 @@ fn a_model_of_format_2_opens_whole_and_assigns_as_it_did() {
     let values: Vec<f64> = [(30.0, 12.0), (100.0, 30.0)].into_iter().flat_map(station).collect();
     let in_another_period = model.assign(&monthly(&values, 240), ..).unwrap();
     assert_eq!(in_another_period.nearest(), [0, 1]);
+    // Both lie far beyond the file's radii, 0.068 and 0.084.
+    assert_eq!(in_another_period.zones(), [None, None]);
+    assert!(!read_back(&model).knows_its_ranges());
     let (year, month) = model.period().date(0);
     let assigned = model.assign(&SeriesSet::monthly(year, month, &values, 2).unwrap(), ..).unwrap();
     assert_eq!(assigned.nearest(), [0, 1]);

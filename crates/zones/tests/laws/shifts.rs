@@ -93,10 +93,13 @@ proptest! {
         prop_assert_eq!(later.moves[0], None);
 
         let areas = source.sites().unwrap().areas().unwrap();
+        // What is left of a base zone stands for all of it.
+        let base = shifts.base().zones();
+        let sum = |cells: std::ops::Range<usize>, zone| cells.filter(|&own| base[own] == zone).map(|own| areas[own]).sum::<f64>();
+        let share = |cell: usize| areas[cell] * sum(0..CELLS, base[cell]) / sum(1..CELLS, base[cell]) / areas.iter().sum::<f64>();
         let area_where = |holds: &dyn Fn(Option<usize>, Option<usize>) -> bool| {
-            let zones = |cell: &usize| (shifts.base().zones()[*cell], later.moves[*cell].unwrap().to.zone());
-            let cells: Vec<usize> = (1..CELLS).filter(|cell| holds(zones(cell).0, zones(cell).1)).collect();
-            [cells.len() as f64, cells.iter().map(|&cell| areas[cell]).sum::<f64>() / areas[1..].iter().sum::<f64>()]
+            let cells = (1..CELLS).filter(|&cell| holds(base[cell], later.moves[cell].unwrap().to.zone()));
+            [cells.clone().count() as f64, cells.map(share).sum()]
         };
         let assert_area = |area: Area, expected: [f64; 2]| assert_near(&[area.series as f64, area.share], &expected, 1e-12);
         for own in &later.transitions {
@@ -161,6 +164,59 @@ fn with_the_years_shuffled_under_two_percent_move_beyond_noise() {
     }
     // So many move that only the test can keep the share down.
     assert!(mean(moved) > 0.1 && mean(beyond) < 0.02);
+}
+
+#[test]
+fn stations_that_close_move_no_zone() {
+    let mut values = Vec::new();
+    for (station, level) in [0.0, 0.1, 0.2, 0.3, 9.0, 9.1, 20.0, 20.1].into_iter().enumerate() {
+        let last = if [0, 1, 2, 6, 7].contains(&station) { 30 } else { 60 };
+        values.extend(
+            (0..60).map(|year| if year < last { level + f64::from(year % 2) } else { f64::NAN }),
+        );
+    }
+    let stations = SeriesSet::new(TimeAxis::new(1961, 1, 1, 60).unwrap(), values).unwrap();
+    let shifts = shifting(3).window(10).fit(&stations).unwrap();
+    let all = shifts.windows().iter().map(|window| window.areas.clone());
+    for areas in all.chain([shifts.periods()[0].areas()]) {
+        assert_eq!(areas.iter().map(|area| area.share).collect::<Vec<_>>(), [0.5, 0.25, 0.25, 0.0]);
+    }
+    assert!(!shifts.periods()[0].zones.iter().any(ZoneShift::has_disappeared));
+}
+
+#[test]
+fn five_years_a_side_show_a_large_change_with_any_seed_and_four_are_too_few() {
+    let source = Strip::stepped(1, 5.0).source();
+    for (years, seed) in [4, 5].into_iter().flat_map(|years| (0..10).map(move |seed| (years, seed)))
+    {
+        let shifting = Shifting::new(1961..=1960 + years).period(2001..=2000 + years);
+        let shifts = shifting.zoning(Zoning::new().k(3).seed(seed)).fit(&source).unwrap();
+        let later = &shifts.periods()[0];
+        assert!(later.moved.series > 20 && later.is_tested == (years == 5));
+        assert_eq!(later.beyond_noise.series, if later.is_tested { later.moved.series } else { 0 });
+    }
+}
+
+#[test]
+fn a_run_of_rain_may_be_too_wet_but_must_be_totals_or_a_rate() {
+    let rain = |variable: Variable, factor: f64| {
+        let values: Vec<f64> =
+            Strip::stepped(1, -3.0).values.iter().map(|own| factor * (3.0 * own + 30.0)).collect();
+        SeriesSet::monthly(1961, 1, &values, CELLS)
+            .and_then(|set| SeriesSet::collect(&set.measuring([variable])?))
+            .unwrap()
+    };
+    let total = rain(Variable::new("rain").with_unit("mm").as_total(), 1.0);
+    let in_metres = |unit: &str| rain(Variable::new("tp").with_unit(unit).as_amount(), 1e-3);
+    let expected = shifting(4).fit(&total).unwrap().periods()[0].transitions.clone();
+    assert_eq!(
+        shifting(4).carry(&total, &[&in_metres("m/month")]).unwrap().periods()[0].transitions,
+        expected
+    );
+    let too_wet = rain(Variable::new("pr").with_unit("mm").as_total(), 2.5);
+    assert_eq!(shifting(4).carry(&total, &[&too_wet]).unwrap().periods()[0].transitions, expected);
+    assert!(shifting(4).carry(&total, &[&in_metres("m")]).is_err());
+    assert!(shifting(4).carry(&in_metres("m"), &[&total]).is_err());
 }
 
 #[test]
