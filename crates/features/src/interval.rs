@@ -1,9 +1,8 @@
 //! Linear trends with intervals that allow for persistence.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 use crate::axis::TimeAxis;
 use crate::least_squares::{Line, difference, dot, mean};
+use crate::student;
 
 /// A linear trend through one value a year, with a 95% interval.
 ///
@@ -49,11 +48,7 @@ impl Trend {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn of_annual_means(axis: TimeAxis, series: &[f64]) -> Option<Self> {
-        let annual_mean = |year| match series.get(year) {
-            Some::<&[f64]>(values) if values.len() == axis.period() => mean(values),
-            _ => f64::NAN,
-        };
-        Self::fit(axis.years().map(annual_mean))
+        Self::fit(annual_means(axis, series))
     }
 
     /// The trend of one step (month) of the year, counted from 1, if it has three or more values.
@@ -92,33 +87,71 @@ impl Trend {
         self.low > 0.0 || self.high < 0.0
     }
 
+    /// The same trend in a unit that is this many times smaller.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        let [per_decade, low, high] =
+            [self.per_decade, self.low, self.high].map(|own| own * factor);
+        Self { per_decade, low, high, ..self }
+    }
+
+    /// The same trend with an interval that reaches at least this far to each side.
+    pub(crate) fn reaching(self, reach: f64) -> Self {
+        let low = self.low.min(self.per_decade - reach);
+        Self { low, high: self.high.max(self.per_decade + reach), ..self }
+    }
+
     fn fit(by_year: impl Iterator<Item = f64>) -> Option<Self> {
-        let known = by_year.enumerate().filter(|(_, value)| value.is_finite());
-        let (times, mut values): (Vec<f64>, Vec<f64>) =
-            known.map(|(year, value)| (year as f64, value)).unzip();
+        let (times, values) = known_years(by_year);
+        Some(Self::with_freedom(&times, &values)?.0)
+    }
+
+    /// The trend through some years, and its degrees of freedom.
+    pub(crate) fn with_freedom(times: &[f64], values: &[f64]) -> Option<(Self, f64)> {
         if times.len() < 3 {
             return None;
         }
         let n = times.len() as f64;
         let unit = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-        for value in &mut values {
-            *value /= unit;
-        }
-        let line = Line::fit(&times, &values);
-        let residuals = line.residuals(&times, &values);
+        let values: Vec<f64> = values.iter().map(|value| value / unit).collect();
+        let line = Line::fit(times, &values);
+        let residuals = line.residuals(times, &values);
         let squares = dot(&residuals, &residuals).max(f64::MIN_POSITIVE);
 
-        let adjacent: Vec<f64> = (1..times.len())
-            .filter(|&i| times[i] == times[i - 1] + 1.0)
-            .map(|i| residuals[i] * residuals[i - 1])
-            .collect();
-        let r = adjacent.iter().sum::<f64>() / squares * (n - 1.0) / adjacent.len().max(1) as f64;
+        let r = persistence(times, &residuals);
         let unbiased = if n > 4.0 { ((n * r + 2.0) / (n - 4.0)).clamp(0.0, 0.95) } else { 0.95 };
         let freedom = (n * (1.0 - unbiased) / (1.0 + unbiased)).max(3.0) - 2.0;
-        let reach = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975)
-            * (squares / freedom / line.leverage).sqrt();
+        let reach = student::critical(freedom) * (squares / freedom / line.leverage).sqrt();
         let [per_decade, low, high] =
             [0.0, -reach, reach].map(|shift| 10.0 * (line.slope + shift) * unit);
-        Some(Self { per_decade, low, high, years: times.len() })
+        Some((Self { per_decade, low, high, years: times.len() }, freedom))
     }
+}
+
+/// The mean of each calendar year of the axis; NaN unless it is complete.
+pub(crate) fn annual_means(axis: TimeAxis, series: &[f64]) -> impl Iterator<Item = f64> {
+    axis.years().map(move |year| match series.get(year) {
+        Some(&[value]) if axis.period() == 1 => value,
+        Some(values) if values.len() == axis.period() => mean(values),
+        _ => f64::NAN,
+    })
+}
+
+/// The positions and the values of the years that have one.
+pub(crate) fn known_years(by_year: impl Iterator<Item = f64>) -> (Vec<f64>, Vec<f64>) {
+    let most = by_year.size_hint().0;
+    let mut known = (Vec::with_capacity(most), Vec::with_capacity(most));
+    let finite = by_year.enumerate().filter(|(_, value)| value.is_finite());
+    known.extend(finite.map(|(year, value)| (year as f64, value)));
+    known
+}
+
+/// The correlation of residuals in years that follow one another.
+pub(crate) fn persistence(times: &[f64], residuals: &[f64]) -> f64 {
+    let adjacent = (1..times.len()).filter(|&i| times[i] == times[i - 1] + 1.0);
+    let (sum, pairs) = adjacent
+        .fold((0.0, 0_u32), |(sum, pairs), i| (sum + residuals[i] * residuals[i - 1], pairs + 1));
+    let squares = dot(residuals, residuals).max(f64::MIN_POSITIVE);
+    sum / squares * (times.len() - 1) as f64 / f64::from(pairs.max(1))
 }

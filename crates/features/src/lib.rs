@@ -33,7 +33,8 @@
 //!
 //! Series come from a [`SeriesSet`] in memory or from your own [`SeriesSource`]. Their [`Features`]
 //! are a table that you can extend, join and store. Groups of series have [`prototypes`], which a
-//! [`Profile`] describes, and an [`SsaStudy`] looks into a single one.
+//! [`Profile`] describes, and an [`SsaStudy`] looks into a single one. [`Trending`] tests the trend of
+//! every series, and finds [`Break`]s.
 //!
 //! The cargo feature `serde` stores settings and results, and `ndarray` adds that library to those
 //! that a [`Matrix`] converts between. The crate's laws are the tests in `tests/laws`.
@@ -41,6 +42,7 @@
 mod analysis;
 mod autoregression;
 mod axis;
+mod breaks;
 mod climatology;
 mod details;
 mod error;
@@ -65,6 +67,7 @@ mod recipe;
 mod reliability;
 mod resampling;
 mod sampling_error;
+mod scatter;
 mod screening;
 mod season;
 mod seasonal;
@@ -74,9 +77,11 @@ mod source;
 mod span;
 #[cfg(feature = "serde")]
 mod storage;
+mod student;
 mod study;
 mod table;
 mod trend;
+mod trends;
 mod units;
 mod variable;
 mod yearly;
@@ -89,6 +94,7 @@ pub use {faer, nalgebra};
 pub use analysis::Components;
 pub use autoregression::Persistence;
 pub use axis::TimeAxis;
+pub use breaks::Break;
 pub use details::{Details, Route};
 pub use error::{FeatureError, SourceError};
 pub use excerpt::Excerpt;
@@ -109,6 +115,7 @@ pub use sites::{Sites, sphere};
 pub use source::SeriesSource;
 pub use study::{SsaStudy, StudiedSeries};
 pub use table::{Climates, Column, Extraction, Features};
+pub use trends::{SeriesTrend, Trending, Trends};
 pub use units::{Converted, Per, Rate};
 pub use variable::Variable;
 pub use yearly::Yearly;

@@ -4,6 +4,7 @@ use crate::analysis::{Analysis, Components};
 use crate::axis::TimeAxis;
 use crate::feature::Feature;
 use crate::interval::Trend;
+use crate::least_squares::difference;
 use crate::normals::normals;
 use crate::recipe::Recipe;
 
@@ -40,6 +41,9 @@ pub struct Profile {
     pub trend: Option<Trend>,
     /// The trend of each step of the year.
     pub step_trends: Vec<Option<Trend>>,
+    /// For a group of stations, how far their scatter alone makes each interval reach: that of the
+    /// year, and then those of its steps.
+    pub(crate) scatter: Vec<f64>,
 }
 
 impl Profile {
@@ -55,7 +59,41 @@ impl Profile {
             step_trends: (1..=axis.period())
                 .map(|step| Trend::of_step(axis, series, step))
                 .collect(),
+            scatter: Vec::new(),
         }
+    }
+
+    pub(crate) fn widen(&mut self, scatter: Vec<f64>) {
+        let trends = std::iter::once(&mut self.trend).chain(&mut self.step_trends);
+        for (trend, &reach) in trends.zip(&scatter) {
+            *trend = trend.map(|trend| trend.reaching(reach));
+        }
+        self.scatter = scatter;
+    }
+
+    /// How much faster it rises than `other`, over the year or in one `step` of it, counted from 1.
+    /// Weather that both share cancels. Between zones of stations the interval is also as wide as
+    /// the scatter between their stations demands.
+    ///
+    /// ```
+    /// use isoclime_features::{Extractor, TimeAxis};
+    ///
+    /// let axis = TimeAxis::new(1991, 1, 12, 360)?;
+    /// let steady: Vec<f64> = (0..360).map(|t| f64::from(t * t).sin()).collect();
+    /// let warming: Vec<f64> = steady.iter().zip(0..).map(|(own, t)| own + f64::from(t) / 400.0).collect();
+    /// let [steady, warming] = [steady, warming].map(|own| Extractor::new().profile(axis, &own, 0));
+    /// let in_july = warming?.trend_difference(&steady?, Some(7)).unwrap();
+    /// assert!(in_july.is_significant() && (in_july.per_decade - 0.3).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn trend_difference(&self, other: &Self, step: Option<usize>) -> Option<Trend> {
+        let series = difference(&self.series, &other.series);
+        let in_time = match step {
+            Some(step) => Trend::of_step(self.axis, &series, step)?,
+            None => Trend::of_annual_means(self.axis, &series)?,
+        };
+        let reach = |own: &Self| own.scatter.get(step.unwrap_or(0)).copied().unwrap_or(0.0);
+        Some(in_time.reaching(reach(self).hypot(reach(other))))
     }
 
     /// One of the features by name, such as `"c1"`, if this period has it.

@@ -20,6 +20,8 @@ struct UncheckedProfile {
     normals: Vec<f64>,
     trend: Option<Trend>,
     step_trends: Vec<Option<Trend>>,
+    #[serde(default)]
+    scatter: Vec<f64>,
 }
 
 impl Profile {

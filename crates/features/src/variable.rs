@@ -127,6 +127,16 @@ impl Variable {
         }
     }
 
+    /// As [`for_people`](Self::for_people), for annual values, in which totals are summed already.
+    #[doc(hidden)]
+    pub fn annual_for_people(&self, axis: TimeAxis) -> (f64, String) {
+        match self.total_on(axis) {
+            Some((factor, unit)) if self.total => (factor / axis.period() as f64, unit.to_owned()),
+            Some((factor, unit)) => (factor, unit.to_owned()),
+            None => (1.0, self.symbol().to_owned()),
+        }
+    }
+
     /// What stands for one of `count` variables that a source does not describe.
     pub(crate) fn unnamed(index: usize, count: usize) -> Self {
         Self::new(if count == 1 { "value".to_owned() } else { format!("value{}", index + 1) })

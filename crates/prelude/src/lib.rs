@@ -29,7 +29,7 @@
 //! | crate | job |
 //! | --- | --- |
 //! | [`ssa`] | singular spectrum analysis: trend, cycles, forecasts, gaps |
-//! | [`features`] | series with their ids, sites and units; the table of features; trend intervals |
+//! | [`features`] | series with their ids, sites and units; the table of features; trends and breaks |
 //! | [`cluster`] | k-means, k-medoids, linkages, maps and mixtures, under any metric |
 //! | [`validity`] | indices, choosing k, comparing methods |
 //! | [`zones`] | from features to zones, step by step; a model to store and apply; trust; shifts through time |
@@ -59,7 +59,7 @@ pub mod prelude {
     };
     pub use isoclime_features::{
         Extractor, Features, Persistence, Recipe, SeriesSet, SeriesSource, Sites, TimeAxis, Trend,
-        Variable,
+        Trending, Trends, Variable,
     };
     pub use isoclime_ssa::{Continuation, Periodogram, Sequential, Ssa};
     pub use isoclime_validity::{

@@ -1,6 +1,7 @@
 //! What the laws of all crates share.
 
 mod comparing;
+mod network;
 #[cfg(feature = "points")]
 mod points;
 mod random;
@@ -9,6 +10,7 @@ mod storing;
 use std::f64::consts::TAU;
 
 pub use comparing::{assert_near, assert_relative};
+pub use network::Network;
 #[cfg(feature = "points")]
 pub use points::*;
 pub use random::{Draws, seeded};

@@ -2,6 +2,7 @@
 
 mod corners;
 mod grid;
+mod nearby;
 mod neighbors;
 #[doc(hidden)]
 pub mod sphere;

@@ -2,6 +2,7 @@
 
 mod building;
 mod column;
+mod disagreement;
 mod joining;
 mod magnitude;
 #[cfg(feature = "serde")]

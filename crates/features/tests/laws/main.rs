@@ -1,5 +1,6 @@
 //! The laws that specify this crate. Each fast path is checked against a slow, obvious twin.
 
+mod breaks;
 mod features;
 mod gaps;
 mod intervals;
@@ -10,4 +11,5 @@ mod series;
 mod sites;
 mod sources;
 mod table;
+mod trends;
 mod units;

@@ -1,0 +1,109 @@
+//! What a station's neighbours say it should have measured.
+
+use rayon::prelude::*;
+
+use super::FEWEST_YEARS;
+use super::step::Step;
+use crate::least_squares::dot;
+
+const FEWEST: usize = 3;
+const MOST: usize = 10;
+/// A neighbour weighs its squared correlation, or this squared if that is less.
+const FAINTEST: f64 = 0.1;
+
+/// The neighbours of one station.
+pub(super) struct Reference(Vec<Neighbor>);
+
+struct Neighbor {
+    row: usize,
+    weight: f64,
+    /// What brings its amounts to the size of the station's.
+    factor: f64,
+}
+
+/// A station's changes from year to year, in which a step is only one value.
+struct Changes {
+    /// 0 where there is none, and with a sum of squares of 1.
+    values: Vec<f64>,
+    /// 1 in a year that has a value, and otherwise 0.
+    present: Vec<f64>,
+    mean: f64,
+}
+
+impl Changes {
+    fn of(annual: &[f64]) -> Self {
+        let known = |value: f64| if value.is_nan() { 0.0 } else { value };
+        let mut values: Vec<f64> = annual.windows(2).map(|two| known(two[1] - two[0])).collect();
+        let norm = dot(&values, &values).sqrt().max(f64::MIN_POSITIVE);
+        for value in &mut values {
+            *value /= norm;
+        }
+        let present: Vec<f64> = annual.iter().map(|value| f64::from(!value.is_nan())).collect();
+        let mean = annual.iter().copied().map(known).sum::<f64>() / dot(&present, &present);
+        Self { values, present, mean }
+    }
+}
+
+impl Reference {
+    /// For each row, the best of its `candidates`, if there are enough.
+    pub(super) fn of_all(
+        rows: &[&[f64]],
+        candidates: &[Vec<usize>],
+        is_amount: bool,
+    ) -> Vec<Option<Self>> {
+        let changes: Vec<Changes> = rows.par_iter().map(|annual| Changes::of(annual)).collect();
+        let choose = |(own, candidates): (&Changes, &Vec<usize>)| {
+            let neighbor = |&row: &usize| {
+                let other = &changes[row];
+                // Gaps count as no correlation, which favours neighbours that cover the station.
+                let weight = dot(&own.values, &other.values).max(FAINTEST).powi(2);
+                let factor = if is_amount { own.mean / other.mean } else { 1.0 };
+                let overlaps = dot(&own.present, &other.present) >= FEWEST_YEARS as f64;
+                (overlaps && factor.is_normal()).then_some(Neighbor { row, weight, factor })
+            };
+            let mut best: Vec<Neighbor> = candidates.iter().filter_map(neighbor).collect();
+            best.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            best.truncate(MOST);
+            best.shrink_to_fit();
+            (best.len() >= FEWEST).then_some(Self(best))
+        };
+        changes.par_iter().zip(candidates).map(choose).collect()
+    }
+
+    /// The station less its neighbours without their `steps`, in each year; NaN where either lacks.
+    pub(super) fn difference(
+        &self,
+        own: &[f64],
+        rows: &[&[f64]],
+        steps: &[Option<Step>],
+    ) -> Vec<f64> {
+        let mut sums = vec![0.0; own.len()];
+        let mut weights = vec![0.0; own.len()];
+        let mut pair = vec![0.0; own.len()];
+        for &Neighbor { row, weight, factor } in &self.0 {
+            for (pair, (own, other)) in pair.iter_mut().zip(own.iter().zip(rows[row])) {
+                *pair = own - factor * other;
+            }
+            if let Some(Step { position, size, .. }) = steps[row] {
+                pair[position..].iter_mut().for_each(|pair| *pair += factor * size);
+            }
+            let known = pair.iter().filter(|pair| !pair.is_nan());
+            let (total, count) =
+                known.fold((0.0, 0.0), |(sum, count), pair| (sum + pair, count + 1.0));
+            let mean = total / count;
+            for ((sum, weights), pair) in sums.iter_mut().zip(&mut weights).zip(&pair) {
+                *sum += if pair.is_nan() { 0.0 } else { weight * (pair - mean) };
+                *weights += if pair.is_nan() { 0.0 } else { weight };
+            }
+        }
+        // Stations that differ by a constant leave only rounding, which must not be tested.
+        let rounding = 1e-6 * own.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        for (sum, weight) in sums.iter_mut().zip(weights) {
+            *sum /= weight;
+        }
+        if !sums.iter().any(|sum| sum.abs() > rounding) {
+            sums.clear();
+        }
+        sums
+    }
+}
