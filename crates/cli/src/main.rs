@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{apply, cluster, compare, features, inspect, score, shifts, ssa, zones};
+use commands::{apply, cluster, compare, features, inspect, score, shifts, ssa, trends, zones};
 use console::Console;
 
 /// Finds climate zones in weather records.
@@ -48,6 +48,11 @@ enum Command {
         after_help = "Example:\n  isoclime shifts data/iberia_tmax_grid.nc --base 1951..1980 --periods 1981..2009 --out shifts"
     )]
     Shifts(shifts::Args),
+    /// Test the trend of every series, and screen stations for breaks, as CSV
+    #[command(
+        after_help = "Example:\n  isoclime trends data/iberia_tmax_grid.nc --months 6..8 --out trends > summers.csv"
+    )]
+    Trends(trends::Args),
     /// Print each series' trend, season and persistence as CSV
     #[command(
         after_help = "Example:\n  isoclime features data/iberia_tmax_grid.nc --recipe paper > features.csv"
@@ -82,6 +87,7 @@ fn run(cli: &Cli, console: &Console) -> anyhow::Result<()> {
         Command::Zones(args) => zones::run(args, cli.seed, console),
         Command::Apply(args) => apply::run(args, console),
         Command::Shifts(args) => shifts::run(args, cli.seed, console),
+        Command::Trends(args) => trends::run(args, console),
         Command::Features(args) => features::run(args, console),
         Command::Cluster(args) => cluster::run(args, cli.seed, console),
         Command::Score(args) => score::run(args, console),

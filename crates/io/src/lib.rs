@@ -67,7 +67,8 @@ pub use isoclime::features::Variable;
 pub use binning::{Duplicates, Step};
 pub use csv_out::{
     CsvWriter, allocation_csv, assignment_csv, comparison_csv, components_csv, eigentriples_csv,
-    features_csv, forecast_csv, prototypes_csv, shifts_tables, write_values_csv, zones_csv,
+    features_csv, forecast_csv, prototypes_csv, shifts_tables, trends_csv, write_values_csv,
+    zones_csv,
 };
 pub use dataset::Dataset;
 pub use dates::DateOrder;
@@ -78,7 +79,7 @@ pub use error::IoError;
 pub use gis::{assignment_geojson, shifts_geojson, zones_geojson};
 pub use model_file::{model_json, read_model};
 #[cfg(feature = "netcdf")]
-pub use netcdf::{assignment_netcdf, shifts_netcdf, zones_netcdf};
+pub use netcdf::{assignment_netcdf, shifts_netcdf, trends_netcdf, zones_netcdf};
 pub use output::OutputFolder;
 pub use overlay::read_classification;
 pub use reader::Reader;

@@ -53,18 +53,25 @@ pub(crate) struct Shades {
     pub(crate) low: f64,
     pub(crate) high: f64,
     gradient: colorous::Gradient,
+    is_reversed: bool,
 }
 
 impl Shades {
     pub(crate) const COUNT: usize = 16;
 
     pub(crate) fn viridis(low: f64, high: f64) -> Self {
-        Self { low, high, gradient: colorous::VIRIDIS }
+        Self { low, high, gradient: colorous::VIRIDIS, is_reversed: false }
+    }
+
+    /// From blue through white at 0 to red; for an amount, from brown to green.
+    pub(crate) fn diverging(reach: f64, is_amount: bool) -> Self {
+        let gradient = if is_amount { colorous::BROWN_GREEN } else { colorous::RED_BLUE };
+        Self { low: -reach, high: reach, gradient, is_reversed: !is_amount }
     }
 
     /// From white at 0.
     pub(crate) fn blues(high: f64) -> Self {
-        Self { low: 0.0, high, gradient: colorous::BLUES }
+        Self { low: 0.0, high, gradient: colorous::BLUES, is_reversed: false }
     }
 
     pub(crate) fn index(self, value: f64) -> usize {
@@ -73,6 +80,7 @@ impl Shades {
     }
 
     pub(crate) fn shade(self, index: usize) -> Rgb {
+        let index = if self.is_reversed { Self::COUNT - 1 - index } else { index };
         self.gradient.eval_rational(index, Self::COUNT).as_array()
     }
 }

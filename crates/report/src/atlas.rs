@@ -14,9 +14,21 @@ pub(crate) struct Atlas<'a> {
 
 impl<'a> Atlas<'a> {
     pub(crate) fn new(features: &'a Features, source: &'a dyn SeriesSource) -> Self {
-        let sites = features.sites().or(source.sites()).filter(|sites| {
-            features.series_numbers().iter().any(|&series| !sites.coordinates()[series][0].is_nan())
-        });
+        Self::of(
+            features.sites().or(source.sites()),
+            features.series_numbers().iter().copied(),
+            source,
+        )
+    }
+
+    /// For a result that has only some `series`.
+    pub(crate) fn of(
+        sites: Option<&'a Sites>,
+        mut series: impl Iterator<Item = usize>,
+        source: &dyn SeriesSource,
+    ) -> Self {
+        let sites =
+            sites.filter(|sites| series.any(|series| !sites.coordinates()[series][0].is_nan()));
         let mut names = Vec::new();
         if sites.is_some_and(|sites| sites.shape().is_none()) {
             names.extend((0..source.count()).map(|series| source.full_name(series)));

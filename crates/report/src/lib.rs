@@ -22,6 +22,7 @@
 //! | a zoning | [`ZonesSummary`] |
 //! | a model that was applied | [`AssignmentSummary`] |
 //! | zones through time | [`ShiftsSummary`] |
+//! | the trend of every series | [`TrendsSummary`] |
 //! | one series through SSA | [`SsaSummary`] |
 //! | a comparison of methods | [`ComparisonSummary`] |
 //!
@@ -30,6 +31,7 @@
 
 mod assignment;
 mod atlas;
+mod breaks;
 mod comparison;
 mod error;
 mod front_end;
@@ -39,6 +41,7 @@ mod page;
 mod shifts;
 mod ssa;
 mod table;
+mod trends;
 mod zones;
 
 pub use isoclime_plot::Figure;
@@ -52,6 +55,7 @@ pub use notes::feature_notes;
 pub use page::Report;
 pub use shifts::ShiftsSummary;
 pub use ssa::SsaSummary;
+pub use trends::TrendsSummary;
 pub use zones::ZonesSummary;
 #[doc(hidden)]
 pub use {

@@ -5,7 +5,7 @@ use isoclime::features::{Details, Exclusion, Features, Recipe, Route, SeriesSour
 use crate::front_end::{FrontEnd, Setting};
 
 /// The most series that a note names.
-const LISTED: usize = 8;
+pub(crate) const LISTED: usize = 8;
 
 /// What was chosen, filled and left out on the way from a source to its features, a clause each.
 ///

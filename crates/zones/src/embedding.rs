@@ -82,8 +82,13 @@ pub(crate) fn fit(
         _ => scaling.clone(),
     };
     let signal = |(&spread, sampling_error)| Signal { spread, sampling_error };
-    let signals: Vec<Signal> =
-        spreads.deviations().iter().zip(features.sampling_errors(areas)?).map(signal).collect();
+    let mut errors = features.sampling_errors(areas)?;
+    if features.recipe() != Recipe::Paper {
+        for (error, disagreement) in errors.iter_mut().zip(features.trend_disagreement()?) {
+            *error = error.max(disagreement);
+        }
+    }
+    let signals: Vec<Signal> = spreads.deviations().iter().zip(errors).map(signal).collect();
     let weights = rule.resolve(features, &signals)?;
 
     let mut coordinates = Vec::with_capacity(features.width());

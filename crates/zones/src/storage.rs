@@ -1,7 +1,7 @@
 //! Reading settings and results back, and checking that their parts fit.
 
 use isoclime_cluster::Method;
-use isoclime_features::{Features, Profile};
+use isoclime_features::{Break, Features, Profile};
 use isoclime_validity::{KChoice, Stability};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -101,11 +101,13 @@ struct StoredZones {
     stability: Option<Stability>,
     #[serde(default)]
     classifications: Vec<Classification>,
+    #[serde(default)]
+    breaks: Vec<Break>,
 }
 
 impl StoredZones {
     fn check(self) -> Checked<Zones> {
-        let Self { fit, zones, placed, agreement, stability, classifications } = self;
+        let Self { fit, zones, placed, agreement, stability, classifications, breaks } = self;
         require(zones.len() == fit.k(), || "there is not one zone for each of the model's".into())?;
         let features = fit.features();
         for (number, zone) in zones.iter().enumerate() {
@@ -116,12 +118,17 @@ impl StoredZones {
         }
         let is_known = |own: &Placed| own.series < features.series_count() && own.zone < fit.k();
         require(placed.iter().all(is_known), || "a placed series is not of these zones".into())?;
+        let is_fitted = |own: &Break| {
+            features.series_numbers().contains(&own.series)
+                && own.variable < zones[0].profiles.len()
+        };
+        require(breaks.iter().all(is_fitted), || "a break is not of these zones".into())?;
         if let Some(stability) = &stability {
             let fits = stability.jaccard().len() == fit.k()
                 && stability.confidence().len() == features.len();
             require(fits, || "the stability is not of these zones".into())?;
         }
-        Ok(Zones { fit, zones, placed, agreement, stability, classifications })
+        Ok(Zones { fit, zones, placed, agreement, stability, classifications, breaks })
     }
 }
 

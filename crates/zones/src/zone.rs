@@ -34,7 +34,9 @@ pub struct Zone {
 }
 
 impl ZoneFit {
-    /// Each zone with its [prototypes](prototypes), in one pass over the source of the features.
+    /// Each zone with its [prototypes](prototypes), from the source of the features. For stations,
+    /// each trend's interval is the wider of that from the years and that from the scatter between
+    /// the stations' own trends.
     ///
     /// ```
     /// # use isoclime_features::{Extractor, SeriesSet};
@@ -68,12 +70,15 @@ impl ZoneFit {
         let by_zone = prototypes.values().chunks(usable.variable_count() * axis.len());
         let representatives = Dispersion::new(&self.points, &self.labels)?.representatives();
 
+        let profile = |(variable, series)| extractor.profile(axis, series, variable);
+        let of_zone =
+            |values| <[f64]>::chunks(values, axis.len()).enumerate().map(profile).collect();
+        let mut profiles = by_zone.map(of_zone).collect::<std::result::Result<Vec<_>, _>>()?;
+        Profile::count_scatter(&mut profiles, &usable, &self.labels)?;
+
         let mut zones = Vec::with_capacity(self.k());
-        for ((values, center), row) in by_zone.zip(self.model.centers()).zip(representatives) {
-            let mut profiles = Vec::new();
-            for (variable, series) in values.chunks(axis.len()).enumerate() {
-                profiles.push(extractor.profile(axis, series, variable)?);
-            }
+        let centers = self.model.centers();
+        for ((profiles, center), row) in profiles.into_iter().zip(centers).zip(representatives) {
             let representative = self.features.series_numbers()[row];
             zones.push(Zone { size: center.size, share: center.share, representative, profiles });
         }
@@ -113,6 +118,7 @@ impl Zone {
     }
 
     /// How much faster its first variable rises than in `other`, if three years are complete in both.
+    /// [`Profile::trend_difference`] does the same for any variable and month.
     ///
     /// ```
     /// # use isoclime_features::{Extractor, SeriesSet};
@@ -131,6 +137,6 @@ impl Zone {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn trend_difference(&self, other: &Self) -> Option<Trend> {
-        Trend::of_difference(self.profile().axis, &self.profile().series, &other.profile().series)
+        self.profile().trend_difference(other.profile(), None)
     }
 }

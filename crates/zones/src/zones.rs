@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use isoclime_cluster::Points;
-use isoclime_features::{Features, SeriesSource, Signal, Trend};
+use isoclime_features::{Break, Features, SeriesSource, Signal, Trend};
 use isoclime_validity::{KChoice, Stability};
 
 use crate::classification::Classification;
@@ -43,9 +43,10 @@ pub struct Zones {
     pub(crate) agreement: Option<f64>,
     pub(crate) stability: Option<Stability>,
     pub(crate) classifications: Vec<Classification>,
+    pub(crate) breaks: Vec<Break>,
 }
 
-/// How much faster one zone's first variable rises than that of a zone before it.
+/// How much faster a variable rises in one zone than in a zone before it.
 ///
 /// ```
 /// # use isoclime_features::{Extractor, SeriesSet};
@@ -76,7 +77,7 @@ pub struct TrendDifference {
 }
 
 impl ZoneFit {
-    /// Adds the [profiles](Self::profiles), the [placed](Self::place) series, the
+    /// Adds the [profiles](Self::profiles), the [placed](Self::place) series, the [breaks](Break), the
     /// [agreement](Self::measure_agreement), and the
     /// [stability](Self::measure_stability) if the zoning [asked for it](crate::Zoning::stability).
     ///
@@ -135,13 +136,25 @@ impl ZoneFit {
         report(&progress, Stage::Prototypes, 0, 1)?;
         let zones = self.profiles(source)?;
         let placed = self.place(source)?;
+        let mut breaks = Break::find(&self.usable(source)?)?;
+        for found in &mut breaks {
+            found.series = self.features.series_numbers()[found.series];
+        }
         report(&progress, Stage::Halves, 0, 1)?;
         let agreement = self.measure_agreement(source)?;
         let stability = match self.zoning.replicates {
             0 => None,
             replicates => Some(self.resample(source, replicates, &progress)?),
         };
-        Ok(Zones { fit: self, zones, placed, agreement, stability, classifications: Vec::new() })
+        Ok(Zones {
+            fit: self,
+            zones,
+            placed,
+            agreement,
+            stability,
+            classifications: Vec::new(),
+            breaks,
+        })
     }
 }
 
@@ -197,6 +210,11 @@ impl Zones {
         &self.placed
     }
 
+    /// The steps in the fitted stations within the period. The trends are not adjusted for them.
+    pub fn breaks(&self) -> &[Break] {
+        &self.breaks
+    }
+
     /// The zone of every series of the source, fitted or [placed](Self::placed).
     pub fn labels_with_placed(&self) -> Vec<Option<usize>> {
         let mut labels = self.labels_by_series();
@@ -234,9 +252,15 @@ impl Zones {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn trend_differences(&self) -> impl Iterator<Item = TrendDifference> {
+        self.trend_differences_in(0)
+    }
+
+    /// As [`trend_differences`](Self::trend_differences), in any variable, counted from 0.
+    pub fn trend_differences_in(&self, variable: usize) -> impl Iterator<Item = TrendDifference> {
+        let profile = move |zone: usize| self.zones[zone].profiles.get(variable);
         let pairs = (0..self.k()).flat_map(|zone| (0..zone).map(move |minus| (zone, minus)));
-        pairs.filter_map(|(zone, minus)| {
-            let trend = self.zones[zone].trend_difference(&self.zones[minus])?;
+        pairs.filter_map(move |(zone, minus)| {
+            let trend = profile(zone)?.trend_difference(profile(minus)?, None)?;
             Some(TrendDifference { zone, minus, trend })
         })
     }

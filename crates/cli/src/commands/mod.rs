@@ -8,4 +8,5 @@ pub mod inspect;
 pub mod score;
 pub mod shifts;
 pub mod ssa;
+pub mod trends;
 pub mod zones;

@@ -43,9 +43,10 @@ fn the_manuals_commands_on_aemets_files_run() {
 #[test]
 fn each_commands_help_has_an_example_that_runs() {
     let desk = Desk::new();
-    for command in
-        ["features", "cluster", "score", "compare", "zones", "apply", "shifts", "ssa", "inspect"]
-    {
+    for command in [
+        "features", "cluster", "score", "compare", "zones", "apply", "shifts", "trends", "ssa",
+        "inspect",
+    ] {
         let help = desk.run(&format!("isoclime {command} --help"));
         let example = help.split_once("Example:").unwrap().1.trim();
         assert!(example.starts_with(&format!("isoclime {command} ")));

@@ -19,7 +19,7 @@ pub(crate) fn period_name(years: &RangeInclusive<i32>) -> String {
     format!("{}..{}", years.start(), years.end())
 }
 
-fn header<'a>(names: impl IntoIterator<Item = &'a str>) -> CsvWriter {
+pub(super) fn header<'a>(names: impl IntoIterator<Item = &'a str>) -> CsvWriter {
     let mut csv = CsvWriter::new();
     csv.texts(names).end_row();
     csv
@@ -30,7 +30,7 @@ impl CsvWriter {
         self.number(zone.into().map_or(f64::NAN, |zone| zone as f64 + 1.0))
     }
 
-    fn flag(&mut self, flag: bool) -> &mut Self {
+    pub(super) fn flag(&mut self, flag: bool) -> &mut Self {
         self.text(if flag { "true" } else { "false" })
     }
 
@@ -38,7 +38,7 @@ impl CsvWriter {
         self.numbers([area.series as f64, area.share])
     }
 
-    fn series(&mut self, source: &dyn SeriesSource, series: usize) -> &mut Self {
+    pub(super) fn series(&mut self, source: &dyn SeriesSource, series: usize) -> &mut Self {
         self.text(source.id_or_number(series)).numbers(source.place(series))
     }
 }

@@ -35,6 +35,21 @@ fn copied(attributes: &Attributes) -> Pairs<'_> {
     attributes.iter().map(|(name, own)| (name.as_str(), value(own))).collect()
 }
 
+/// The bytes of a file with the maps that `fill` adds, if the data is a grid.
+pub(super) fn write_maps(
+    data: &Dataset,
+    title: &str,
+    fill: impl FnOnce(&mut GridFile<'_>) -> Result<()>,
+) -> crate::error::Result<Option<Vec<u8>>> {
+    let Some(grid) = &data.grid else { return Ok(None) };
+    let build = || {
+        let mut file = GridFile::new(data, grid, title)?;
+        fill(&mut file)?;
+        file.finish()
+    };
+    build().map(Some).map_err(|error| crate::error::content("NetCDF output", error))
+}
+
 impl<'a> GridFile<'a> {
     /// Starts with the grid's coordinates and projection.
     pub(super) fn new(data: &Dataset, grid: &'a GridFrame, title: &str) -> Result<Self> {

@@ -19,6 +19,7 @@ mod survey;
 mod tiles;
 mod time;
 mod time_units;
+mod trends;
 mod unpacking;
 mod writing;
 
@@ -29,6 +30,7 @@ pub(crate) use classes::{classes_in_netcdf, mask_in_netcdf};
 pub use shifts::{assignment_netcdf, shifts_netcdf};
 #[cfg(fuzzing)]
 pub use time_units::check_time_units;
+pub use trends::trends_netcdf;
 pub use writing::zones_netcdf;
 
 use crate::amounts::as_combined;

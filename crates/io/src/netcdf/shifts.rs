@@ -1,33 +1,16 @@
 //! Assignments and shifts on the input's grid.
 
-use isoclime::features::Features;
 use isoclime::zones::{Assignment, Move};
 use isoclime::{Shifts, ZoneModel};
 
-use super::grid_file::{GridFile, chars};
+use super::grid_file::{GridFile, chars, write_maps};
 use super::writing::zone_meanings;
 use crate::csv_out::require_same_places;
 use crate::dataset::Dataset;
-use crate::error::{Result, content};
+use crate::error::Result;
 
 const NEAREST: &str = "zone that the climate is most like";
 const DISTANCE: &str = "distance from the centre of that zone, in weighted features";
-
-fn write(
-    data: &Dataset,
-    features: &Features,
-    title: &str,
-    fill: impl FnOnce(&mut GridFile<'_>) -> netcdf_writer::Result<()>,
-) -> Result<Option<Vec<u8>>> {
-    require_same_places(data, features)?;
-    let Some(grid) = &data.grid else { return Ok(None) };
-    let build = || {
-        let mut file = GridFile::new(data, grid, title)?;
-        fill(&mut file)?;
-        file.finish()
-    };
-    build().map(Some).map_err(|error| content("NetCDF output", error))
-}
 
 /// A map of zones from 1, with 0 where a usable series has no analogue.
 fn add_zones(
@@ -62,7 +45,8 @@ pub fn assignment_netcdf(
     assignment: &Assignment,
 ) -> Result<Option<Vec<u8>>> {
     let features = assignment.features();
-    write(data, features, &format!("Climate zones, {}", features.axis()), |file| {
+    require_same_places(data, features)?;
+    write_maps(data, &format!("Climate zones, {}", features.axis()), |file| {
         add_zones(file, "zone", features.by_series(assignment.zones()), model.k())?;
         file.add_classes(
             "nearest",
@@ -93,7 +77,8 @@ pub fn assignment_netcdf(
 pub fn shifts_netcdf(data: &Dataset, shifts: &Shifts) -> Result<Option<Vec<u8>>> {
     let features = shifts.base().features();
     let k = shifts.model().k();
-    write(data, features, &format!("Shifts of climate zones since {}", features.axis()), |file| {
+    require_same_places(data, features)?;
+    write_maps(data, &format!("Shifts of climate zones since {}", features.axis()), |file| {
         add_zones(file, "base_zone", features.by_series(shifts.base().zones()), k)?;
         if !shifts.emergence().is_empty() {
             let years = features.by_series(shifts.emergence()).into_iter().map(Option::flatten);

@@ -68,6 +68,7 @@ impl Map<'_> {
         if as_shapes && !is_grid {
             self.stations(&mut panel, projection, marks, colors, total);
         }
+        self.add_signs(&mut panel, projection, marks, as_shapes);
         panel
     }
 

@@ -5,6 +5,8 @@ mod insets;
 mod outlines;
 mod projection;
 mod shifts;
+mod signs;
+mod trends;
 
 use isoclime::Zones;
 use isoclime::features::{Features, Sites};
@@ -38,6 +40,8 @@ pub struct Map<'a> {
     sites: &'a Sites,
     names: &'a [String],
     title: Option<&'a str>,
+    /// What is drawn over each series, if anything is.
+    signs: &'a [Option<signs::Sign>],
 }
 
 /// A series and the index of its colour.
@@ -46,7 +50,7 @@ type Mark = (usize, usize);
 impl<'a> Map<'a> {
     /// Starts from the sites of the source that was zoned.
     pub fn new(sites: &'a Sites) -> Self {
-        Self { sites, names: &[], title: None }
+        Self { sites, names: &[], title: None, signs: &[] }
     }
 
     /// A name for each station. They show on hovering, and on the map if there are few.

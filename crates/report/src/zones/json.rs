@@ -1,6 +1,6 @@
 //! The summary for programs to read.
 
-use isoclime::features::{Excluded, Profile, Signal};
+use isoclime::features::{Break, Excluded, Profile, Signal};
 use isoclime::prelude::*;
 use isoclime::validity::{Candidate, KChoice};
 use isoclime::zones::TrendDifference;
@@ -41,7 +41,16 @@ impl ZonesSummary<'_> {
             let placed_in = self.placed_in(excluded.series).map(|zone| zone + 1);
             json!({ "id": id, "reason": self.reason(excluded), "placed_in": placed_in })
         };
-        let differences = zones.trend_differences().take(MOST_DIFFERENCES);
+        let differences = |variable: usize| -> Value {
+            zones.trend_differences_in(variable).take(MOST_DIFFERENCES).map(difference).collect()
+        };
+        let variable_names = self.variables.iter().map(|own| &own.name);
+        let differences_by_variable: Value = variable_names.zip((0..).map(differences)).collect();
+        let step = |own: &Break| {
+            let id = self.source.id_or_number(own.series);
+            let variable = &self.variables[own.variable].name;
+            json!({ "id": id, "variable": variable, "year": own.year, "size": own.size })
+        };
         let notes = [self.front_end.notes.clone(), self.notes()].concat();
         let middles: Vec<Vec<[f64; 2]>> = (0..features.variables().len())
             .map(|variable| zones.fit().middle_means(variable))
@@ -61,7 +70,9 @@ impl ZonesSummary<'_> {
             "feature_shares": by_feature(&zones.feature_shares()),
             "spread_over_noise": by_feature(&ratios),
             "zones": zones.iter().enumerate().map(zone).collect::<Value>(),
-            "trend_differences": differences.map(difference).collect::<Value>(),
+            "trend_differences": differences(0),
+            "trend_differences_by_variable": differences_by_variable,
+            "breaks": zones.breaks().iter().map(step).collect::<Value>(),
             "cross_tables": self.cross_tables_as_json(),
             "k_choice": zones.k_choice().map(k_choice),
             "empty": features.empty_count(),

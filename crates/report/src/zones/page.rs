@@ -1,6 +1,6 @@
 //! The page of a zoning: the map first, then how far to trust it.
 
-use isoclime::features::{Excluded, Feature};
+use isoclime::features::{Break, Excluded, Feature};
 use isoclime::prelude::*;
 use isoclime_plot::{self as plot, Figure, Map, Quantity};
 use rayon::prelude::*;
@@ -56,6 +56,7 @@ impl ZonesSummary<'_> {
             }
             self.feature_maps(map, &mut page)?;
         }
+        self.breaks(&mut page);
         self.left_out(map, &mut page)?;
         Ok(page.finish(&self.settings_in_words(), &self.front_end))
     }
@@ -164,12 +165,22 @@ impl ZonesSummary<'_> {
         }
         page.text("The features of each zone's prototype, in the data's units:");
         page.table(self.prototype_features());
-        page.text(format!(
-            "Differences between the zones' trends in {}. Weather that both share cancels, so \
-             these intervals are tighter than the zones' own.",
-            self.variables[0].name
-        ));
-        page.table(self.trend_differences());
+        page.text(
+            "Differences between the zones' trends. Weather that both share cancels, so these \
+             intervals can be tighter than the zones' own.",
+        );
+        for variable in 0..self.variables.len() {
+            page.table(self.trend_differences(variable));
+        }
+    }
+
+    fn breaks(&self, page: &mut Report) {
+        let variables: Vec<Variable> =
+            (0..self.variables.len()).map(|variable| self.measured(variable).clone()).collect();
+        let labels = self.zones.labels_by_series();
+        let zone = |own: &Break| or_dash(labels[own.series].map(|zone| zone + 1));
+        let measured = (&variables[..], self.zones.features().axis());
+        page.breaks(self.zones.breaks(), self.source, measured, ("zone", zone));
     }
 
     /// A user's own column has no prototype, and shows each zone's mean.
@@ -192,16 +203,20 @@ impl ZonesSummary<'_> {
         table
     }
 
-    fn trend_differences(&self) -> Table {
-        let differences: Vec<_> = self.zones.trend_differences().take(MOST_DIFFERENCES).collect();
-        let trends = || differences.iter().map(|own| own.trend);
+    fn trend_differences(&self, variable: usize) -> Table {
+        let measured = self.measured(variable);
+        let (factor, unit) = measured.for_people(self.zones.features().axis());
+        let heading = format!("{} {unit}", measured.name).trim_end().to_owned() + ", a decade";
+        let differences: Vec<_> =
+            self.zones.trend_differences_in(variable).take(MOST_DIFFERENCES).collect();
+        let trends = || differences.iter().map(|own| own.trend.times(factor));
         let verdict = |trend: Trend| if trend.is_significant() { "yes" } else { "no" }.to_owned();
         let mut table = Table::default();
         table.column(
             "zones",
             differences.iter().map(|own| format!("{} minus {}", own.zone + 1, own.minus + 1)),
         );
-        table.column("trend a decade", trends().map(|trend| signed(trend.per_decade)));
+        table.column(&heading, trends().map(|trend| signed(trend.per_decade)));
         table.column("95% interval", trends().map(Some).map(interval));
         table.column("differ", trends().map(verdict));
         table

@@ -6,6 +6,7 @@ use isoclime::prelude::*;
 use isoclime::zones::Agreement;
 
 use super::ZonesSummary;
+use crate::breaks::broken_stations;
 use crate::numbers::{fixed, gap_vote, interval, or_dash, percent, resolved, rounded, signed};
 use crate::table::Table;
 
@@ -35,12 +36,6 @@ impl ZonesSummary<'_> {
         let share = if self.zones.points().weights().is_some() { "area" } else { "share" };
         let (factor, unit) = measured.for_people(self.zones.features().axis());
         let mean = format!("mean {} {unit}", measured.name);
-        let scaled = |trend: Trend| {
-            let mut scaled = trend;
-            scaled.low *= factor;
-            scaled.high *= factor;
-            scaled
-        };
 
         let mut table = Table::default();
         table.column("zone", (1..=self.zones.k()).map(|number| number.to_string()));
@@ -59,7 +54,10 @@ impl ZonesSummary<'_> {
         }
         let trend = |profile: &Profile| signed(factor * profile.trend_per_decade());
         table.column("trend a decade", profiles().map(trend));
-        table.column("95% interval", profiles().map(|own| interval(own.trend.map(scaled))));
+        table.column(
+            "95% interval",
+            profiles().map(|own| interval(own.trend.map(|trend| trend.times(factor)))),
+        );
         if period > 1 {
             let months = self.zones.features().axis().months();
             let name = |step: usize| match &months {
@@ -124,9 +122,19 @@ impl ZonesSummary<'_> {
                 Trend::CLIMATE_YEARS
             ));
         }
-        let limit = "The intervals allow for persistence from year to year, but not for swings that \
-                     last decades.";
-        notes.push(limit.to_owned());
+        let are_stations = self.source.sites().is_none_or(Sites::are_stations);
+        let scatter = if are_stations { " and for the scatter between stations" } else { "" };
+        notes.push(format!(
+            "The intervals allow for persistence from year to year{scatter}, but not for swings \
+             that last decades."
+        ));
+        if let broken @ 1.. = broken_stations(self.zones.breaks()) {
+            notes.push(format!(
+                "{broken} of {} stations have a break, which the report lists. Steps that go one \
+                 way still tilt a zone's trend.",
+                self.zones.labels().len()
+            ));
+        }
         notes
     }
 

@@ -9,4 +9,5 @@ mod regions;
 mod series;
 mod shifts;
 mod stations;
+mod trends;
 mod trust;
