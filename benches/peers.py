@@ -86,6 +86,7 @@ def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
         return {"pandas": lambda: read_table(path), "polars": lambda: polars_table(path)}
     name, columns = {
         "features": ("grid", 948),
+        "trends": ("annual_series", 79),
         "ward_100000": ("field_100000x8", 8),
         "ward_raw_series": ("raw_series", 948),
         "ward_duplicates": ("duplicates", 8),
@@ -110,6 +111,12 @@ def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
 
         rows = x[:, :360].copy() if case == "360" else x
         return threadpool_limits.wrap(limits=1)(lambda: [scipy_features(row) for row in rows])
+
+    def trends() -> Job:
+        from scipy.stats import kendalltau, theilslopes
+
+        years = np.arange(columns)
+        return lambda: [(theilslopes(row, years), kendalltau(years, row)) for row in x]
 
     def from_vectors() -> Job:
         import fastcluster
@@ -151,6 +158,8 @@ def jobs(workload: str, inputs: Path) -> dict[str, Callable[[], Job]]:
         ways = {"fastcluster from a matrix": from_matrix} if len(x) <= 20_000 else {}
         needs_matrix = method in {"complete", "average", "weighted"}
         return ways if needs_matrix else ways | {"fastcluster": from_vectors}
+    if method == "trends":
+        return {"SciPy": trends}
     if method == "kmeans":
         return {"scikit-learn": lambda: kmeans("sklearn"), "oneDAL": lambda: kmeans("sklearnex")}
     if method in {"mixture", "pca", "silhouette", "calinski"}:

@@ -58,6 +58,12 @@ fn features(criterion: &mut Criterion) {
     time(criterion, "features_360", thirty_years, |values| extract(Recipe::Standard, 360, values));
 }
 
+fn trends(criterion: &mut Criterion) {
+    time(criterion, "trends", inputs::annual_series, |values| {
+        Trending::new().fit(&SeriesSet::new(TimeAxis::new(1931, 1, 1, 79)?, values)?)
+    });
+}
+
 fn reading(criterion: &mut Criterion) {
     let read = |path: &std::path::PathBuf| isoclime_io::Reader::new().read(&[path]);
     time(criterion, "read_netcdf", inputs::grid_file, read);
@@ -211,7 +217,7 @@ fn main() {
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(1));
     let mut criterion = quick.nresamples(1001).configure_from_args();
-    [features, reading, ssa, linkages, partitions, indices]
+    [features, trends, reading, ssa, linkages, partitions, indices]
         .iter()
         .for_each(|group| group(&mut criterion));
     criterion.final_summary();

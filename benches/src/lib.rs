@@ -42,6 +42,15 @@ pub fn grid() -> Vec<f64> {
     })
 }
 
+/// 100,000 series of 79 years that warm, to two decimals.
+pub fn annual_series() -> Vec<f64> {
+    saved("annual_series", || {
+        let mut noise = noise(5);
+        let year = |i: usize| (1500.0 + 2.0 * (i % 79) as f64 + 60.0 * noise()).round() / 100.0;
+        (0..100_000 * 79).map(year).collect()
+    })
+}
+
 /// The example grid's standardised features under the paper's recipe.
 pub fn grid_features() -> Vec<f64> {
     saved("grid_features", || {

@@ -42,7 +42,7 @@ pub enum FeatureError {
     #[error("{name} is {value}, but must be {expected}")]
     Setting { name: &'static str, value: f64, expected: &'static str },
     /// A name does not parse.
-    #[error("unknown recipe {name:?}; choose from standard, paper, normals")]
+    #[error("unknown recipe {name:?}; choose from standard, paper, normals, anomalies")]
     UnknownRecipe { name: String },
     /// The job needs coordinates that are not there.
     #[error("series {series} has no coordinates, which are needed to {purpose}")]
@@ -93,6 +93,12 @@ pub enum FeatureError {
     /// A source does not cover the period that a table describes.
     #[error("the source spans {found}, but the table of features is of {expected}")]
     OtherPeriod { found: String, expected: String },
+    /// Anomalies can be compared only in the same years.
+    #[error("the series give {found}, but can only be correlated with the zones over {expected}")]
+    OtherYears { found: String, expected: String },
+    /// The eigenvalue solver failed.
+    #[error("the principal components of the anomalies did not converge")]
+    NoModes,
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -21,7 +21,8 @@ pub enum Exclusion {
     Coverage { coverage: f64, needed: f64 },
     /// One `step` of the `period`, counted from 1, has too small a `count` of values.
     RareStep { step: usize, period: usize, count: usize },
-    /// All its values are equal. Only [`Recipe::Paper`](crate::Recipe::Paper) leaves such a series out.
+    /// All its values are equal. Only [`Recipe::Paper`](crate::Recipe::Paper) and
+    /// [`Recipe::Anomalies`](crate::Recipe::Anomalies) leave such a series out.
     Constant,
     /// It lies this many `spreads` of the other series from its nearest few: see
     /// [`Features::without_strays`](crate::Features::without_strays).

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use crate::analysis::{Analyzer, Description, Kind};
+use crate::anomalies::Modes;
 use crate::climatology::Climatology;
 use crate::error::{FeatureError, Result};
 use crate::exclusion::{Excluded, Exclusion, is_constant};
@@ -77,7 +78,7 @@ impl Extractor {
         let extraction = self.extraction();
         let climatology = Climatology::new(excerpt.axis().period());
         let describer = match extraction.recipe {
-            Recipe::Normals => Describer::ByNormals(&climatology),
+            Recipe::Normals | Recipe::Anomalies => Describer::ByNormals(&climatology),
             _ => Describer::BySsa(Box::new(self.analyzer(excerpt.axis())?)),
         };
         let is_cut = excerpt.axis() != source.axis();
@@ -106,7 +107,12 @@ impl Extractor {
             }
             progress(block.end, source.count()).continue_value().ok_or(FeatureError::Cancelled)
         })?;
-        Ok(table)
+        if extraction.recipe != Recipe::Anomalies {
+            return Ok(table);
+        }
+        let modes = self.modes.clone().map_or_else(|| Modes::fit(&table, source), Ok)?;
+        let scores = modes.scores(&table, source)?;
+        Ok(table.with_scores(modes, scores))
     }
 }
 
@@ -128,7 +134,8 @@ fn treat(
         let mut series = values.to_vec();
         let wild = if is_paper { 0 } else { discard_wild(&mut series, axis, is_amount) };
         let too_few = Exclusion::of(&series, axis, extraction.min_coverage);
-        let constant = (is_paper && is_constant(&series)).then_some(Exclusion::Constant);
+        let must_vary = is_paper || extraction.recipe == Recipe::Anomalies;
+        let constant = (must_vary && is_constant(&series)).then_some(Exclusion::Constant);
         if let Some(reason) = too_few.or(constant) {
             return Ok(Outcome::Excluded { variable, reason });
         }

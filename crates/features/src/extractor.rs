@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::analysis::{Analyzer, Kind};
+use crate::anomalies::Modes;
 use crate::autoregression::Persistence;
 use crate::axis::TimeAxis;
 use crate::error::{Result, require_count, require_setting};
@@ -15,7 +16,7 @@ use crate::table::{Extraction, Features};
 use crate::variable::Variable;
 
 /// Computes [`Features`], in parallel and a block of series at a time. A series' features depend on
-/// that series and the analysis period alone.
+/// that series and the analysis period alone, except in [`Recipe::Anomalies`].
 ///
 /// ```
 /// use isoclime_features::{Extractor, SeriesSet};
@@ -66,6 +67,9 @@ pub struct Extractor {
     heeds_source: bool,
     root_amounts: Option<bool>,
     shift_south: bool,
+    /// What anomalies are correlated with, where that is not the source's own modes.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub(crate) modes: Option<Modes>,
 }
 
 /// One end of the analysis period.
@@ -117,6 +121,7 @@ impl Default for Extractor {
             heeds_source: true,
             root_amounts: None,
             shift_south: false,
+            modes: None,
         }
     }
 }
@@ -195,7 +200,8 @@ impl Extractor {
     }
 
     /// Whether [amounts](Variable::amount) are described by their square roots, under which 3 and
-    /// 30 mm differ about as 180 and 300 do. It is the default except in [`Recipe::Paper`].
+    /// 30 mm differ about as 180 and 300 do. It is the default except in [`Recipe::Paper`] and
+    /// [`Recipe::Anomalies`].
     /// [Profiles](Self::profile) stay in the unit of the series.
     pub fn root_amounts(mut self, root_amounts: bool) -> Self {
         self.root_amounts = Some(root_amounts);
@@ -203,7 +209,7 @@ impl Extractor {
     }
 
     /// Moves series south of the equator half a year earlier, so that like seasons compare. The
-    /// source must have [sites](SeriesSource::sites).
+    /// source must have [sites](SeriesSource::sites). [Anomalies](Recipe::Anomalies) are never moved.
     pub fn shift_south(mut self, shift_south: bool) -> Self {
         self.shift_south = shift_south;
         self
@@ -219,7 +225,13 @@ impl Extractor {
     /// shifted, or for any part of one.
     #[doc(hidden)]
     pub fn for_excerpts(&self) -> Self {
-        self.clone().default_period().start(i32::MIN, 1).shift_south(false)
+        self.clone().default_period().start(i32::MIN, 1).shift_south(false).onto(None)
+    }
+
+    /// Correlates anomalies with these modes.
+    #[doc(hidden)]
+    pub fn onto(self, modes: Option<&Modes>) -> Self {
+        Self { modes: modes.cloned(), ..self }
     }
 
     /// The extractor that made a table of these variables over this period.
@@ -286,7 +298,7 @@ impl Extractor {
         }
         let excerpt = Excerpt::new(source).span(self.span(source)?)?;
         excerpt.axis().require_enough(excerpt.axis().len())?;
-        if self.shift_south { excerpt.shift_south() } else { Ok(excerpt) }
+        if self.extraction().shift_south { excerpt.shift_south() } else { Ok(excerpt) }
     }
 
     fn span(&self, source: &dyn SeriesSource) -> Result<Range<usize>> {
@@ -343,7 +355,10 @@ impl Extractor {
     pub(crate) fn extraction(&self) -> Extraction {
         let Self { recipe, persistence, min_coverage, shift_south, .. } = *self;
         let period_chosen = self.start.is_none() && self.end.is_none();
-        let root_amounts = self.root_amounts.unwrap_or(recipe != Recipe::Paper);
+        let root_amounts =
+            self.root_amounts.unwrap_or(matches!(recipe, Recipe::Standard | Recipe::Normals));
+        // Series that were moved in time would not vary with the others.
+        let shift_south = shift_south && recipe != Recipe::Anomalies;
         Extraction { recipe, persistence, min_coverage, shift_south, root_amounts, period_chosen }
     }
 }
@@ -363,5 +378,6 @@ impl Features {
     /// ```
     pub fn extractor(&self) -> Extractor {
         Extractor::repeating(self.extraction().copied(), self.variables(), self.axis())
+            .onto(self.modes())
     }
 }

@@ -60,6 +60,7 @@ impl Feature {
             Recipe::Standard => true,
             Recipe::Paper => !matches!(own, Self::C3 | Self::C4),
             Recipe::Normals => own.aspect().is_normal(),
+            Recipe::Anomalies => false,
         };
         Self::ALL.into_iter().filter(in_recipe).filter(move |own| period >= own.least_period())
     }

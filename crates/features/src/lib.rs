@@ -40,6 +40,7 @@
 //! that a [`Matrix`] converts between. The crate's laws are the tests in `tests/laws`.
 
 mod analysis;
+mod anomalies;
 mod autoregression;
 mod axis;
 mod breaks;
@@ -92,6 +93,7 @@ pub use isoclime_ssa::{self as ssa, Matrix};
 pub use {faer, nalgebra};
 
 pub use analysis::Components;
+pub use anomalies::{Covariation, Modes};
 pub use autoregression::Persistence;
 pub use axis::TimeAxis;
 pub use breaks::Break;

@@ -1,6 +1,7 @@
 //! The mean of each step of the year.
 
 use crate::axis::TimeAxis;
+use crate::least_squares::Line;
 
 /// The mean of the values at each step of the year; NaN where there are none.
 pub(crate) fn normals(axis: TimeAxis, series: &[f64]) -> Vec<f64> {
@@ -17,6 +18,18 @@ pub(crate) fn anomalies(axis: TimeAxis, series: &[f64]) -> Vec<f64> {
     let normals = normals(axis, series);
     let by_position = normals.iter().cycle().skip(axis.offset);
     series.iter().zip(by_position).map(|(value, normal)| value - normal).collect()
+}
+
+/// The series less its normals and its linear trend.
+pub(crate) fn weather(axis: TimeAxis, series: &[f64]) -> Vec<f64> {
+    // Taking the normals off the times too fits the line and the normals together.
+    let time = |(i, value): (usize, &f64)| if value.is_nan() { f64::NAN } else { i as f64 };
+    let times: Vec<f64> = series.iter().enumerate().map(time).collect();
+    let times = anomalies(axis, &times);
+    let values = anomalies(axis, series);
+    let (known_times, known): (Vec<f64>, Vec<f64>) =
+        times.iter().zip(&values).filter(|(time, _)| !time.is_nan()).unzip();
+    Line::fit(&known_times, &known).residuals(&times, &values)
 }
 
 /// The mean of the normals of a series without gaps, which a part of a year does not tilt.

@@ -36,13 +36,22 @@ pub enum Recipe {
     /// normals, and `c1` to `c4` are their two waves. It needs no SSA and fills no gap. Amounts,
     /// wild values and [profiles](crate::Extractor::profile) are as in `Standard`.
     Normals,
+    /// Not the climate, but its ups and downs: which series have the same warm, cold, wet and dry
+    /// times. Each loses its normals and its linear trend and is standardised, with 0 in its gaps.
+    /// The columns `pc1`, `pc2`, … are its correlations with the [modes](crate::Modes) of all
+    /// series, so that two rows lie √(2 - 2r) apart if the series correlate by r. Several variables
+    /// count equally. Amounts keep their scale unless [asked](crate::Extractor::root_amounts).
+    ///
+    /// Unlike other features, these depend on all series. With n series of t values, and s the
+    /// smaller of the two and at most 6,000, the time is O(n t s). Memory is O(t s) beside the table.
+    Anomalies,
 }
 
 impl FromStr for Recipe {
     type Err = FeatureError;
 
     fn from_str(text: &str) -> Result<Self> {
-        let known = [Self::Standard, Self::Paper, Self::Normals]
+        let known = [Self::Standard, Self::Paper, Self::Normals, Self::Anomalies]
             .into_iter()
             .find(|recipe| recipe.to_string().eq_ignore_ascii_case(text));
         known.ok_or_else(|| FeatureError::UnknownRecipe { name: text.to_owned() })
@@ -55,6 +64,7 @@ impl fmt::Display for Recipe {
             Self::Standard => "standard",
             Self::Paper => "paper",
             Self::Normals => "normals",
+            Self::Anomalies => "anomalies",
         })
     }
 }

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 
 use crate::axis::TimeAxis;
 use crate::error::SourceError;
-use crate::least_squares::Line;
-use crate::normals::anomalies;
+use crate::normals::weather;
 use crate::source::{SeriesSource, with_the_places_of_its_source};
 use crate::variable::Variable;
 
@@ -53,14 +52,7 @@ impl<'a> Resampled<'a> {
     }
 
     fn resample(&self, series: &mut [f64]) {
-        // Taking the normals off the times too fits the line and the normals together.
-        let time = |(i, value): (usize, &f64)| if value.is_nan() { f64::NAN } else { i as f64 };
-        let times: Vec<f64> = series.iter().enumerate().map(time).collect();
-        let times = anomalies(self.axis(), &times);
-        let values = anomalies(self.axis(), series);
-        let (known_times, known): (Vec<f64>, Vec<f64>) =
-            times.iter().zip(&values).filter(|(time, _)| !time.is_nan()).unzip();
-        let weather = Line::fit(&known_times, &known).residuals(&times, &values);
+        let weather = weather(self.axis(), series);
         for ((value, own), &donor) in series.iter_mut().zip(&weather).zip(&self.donors) {
             let change = weather[donor] - own;
             if !change.is_nan() {

@@ -34,7 +34,7 @@ impl TrendStage {
                 let values = times.iter().map(|&time| line.at(time)).collect();
                 TrendComponent { values, smooth: true }
             }
-            (Some(plan), Recipe::Standard | Recipe::Normals) => {
+            (Some(plan), Recipe::Standard | Recipe::Normals | Recipe::Anomalies) => {
                 let values = plan.embed(series)?.project(&vec![1.0; self.period])?;
                 TrendComponent { values, smooth: true }
             }

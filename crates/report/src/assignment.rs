@@ -95,6 +95,8 @@ impl<'a> AssignmentSummary<'a> {
         let [used, fitted] = [self.assignment.period(), self.model.period()];
         let basis = if self.assignment.is_by_level_and_season() {
             "level and season"
+        } else if self.assignment.features().modes().is_some() {
+            "their anomalies"
         } else {
             "level, season, trend and persistence"
         };

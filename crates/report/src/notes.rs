@@ -52,7 +52,11 @@ pub fn feature_notes(
         let note = "southern series were moved half a year earlier, so their January is really \
                     July, and they may end early";
         notes.push(note.to_owned());
-    } else if has_south && has_north && has_whole_seasons(features.axis()) {
+    } else if has_south
+        && has_north
+        && features.modes().is_none()
+        && has_whole_seasons(features.axis())
+    {
         notes.push(format!(
             "the series span both hemispheres, whose seasons are opposite; {} lets like climates \
              on both sides share a zone",
@@ -86,7 +90,7 @@ fn counts(
     };
     let last = features.axis().len() - 1;
     let with_gaps = rows_where(&|own| own.filled > 0);
-    let by_ssa = features.recipe() != Recipe::Normals;
+    let by_ssa = matches!(features.recipe(), Recipe::Standard | Recipe::Paper);
     let treated = if by_ssa { "filled" } else { "left out of the normals" };
     let standard = front_end.spell(Setting::StandardRecipe);
     vec![

@@ -9,6 +9,9 @@ use crate::weights::FeatureWeights;
 /// A spread this far below the sampling error is rounding, which scaling would blow up.
 const ROUNDING: f64 = 1e-6;
 
+/// Modes are chosen for their spread, so chance alone gives the first this many of its errors.
+const CHANCE_IN_ERRORS: f64 = 2.5;
+
 /// How one column becomes a coordinate: `(value - mean) / deviation * weight`.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -35,9 +38,9 @@ impl Coordinate {
         self.column.feature().is_some_and(|feature| feature.aspect().is_normal())
     }
 
-    /// Whether it is anything but a trend or a persistence.
+    /// Whether it is a level, a season or a user's own.
     pub(crate) fn is_of_state(&self) -> bool {
-        self.is_normal() || self.column.feature().is_none()
+        self.is_normal() || self.column.is_own()
     }
 
     /// How far a change of the value moves the coordinate.
@@ -88,6 +91,9 @@ pub(crate) fn fit(
             *error = error.max(disagreement);
         }
     }
+    for (error, _) in errors.iter_mut().zip(features.columns()).filter(|(_, own)| own.is_mode()) {
+        *error = spread_of_chance(features, features.len()) / CHANCE_IN_ERRORS;
+    }
     let signals: Vec<Signal> = spreads.deviations().iter().zip(errors).map(signal).collect();
     let weights = rule.resolve(features, &signals)?;
 
@@ -106,6 +112,12 @@ pub(crate) fn fit(
         coordinates.push(coordinate);
     }
     Ok(coordinates)
+}
+
+/// The spread that the leading mode has among this many unrelated series (Marchenko and Pastur).
+pub(crate) fn spread_of_chance(features: &Features, count: usize) -> f64 {
+    let steps = features.axis().len() * features.variables().len();
+    (count as f64).sqrt().recip() + (steps as f64).sqrt().recip()
 }
 
 /// The points of a table whose columns are those that the coordinates were fitted to.
@@ -148,6 +160,6 @@ pub(crate) fn areas(features: &Features) -> Option<Vec<f64>> {
 /// Whether any column's spread is above what sampling alone would give.
 pub(crate) fn exceeds_noise(coordinates: &[Coordinate]) -> bool {
     // A user's column is exact unless it has errors, which says nothing while it has no weight.
-    let counts = |own: &&Coordinate| own.is_used() || own.column.feature().is_some();
+    let counts = |own: &&Coordinate| own.is_used() || !own.column.is_own();
     coordinates.iter().filter(counts).any(|own| own.signal.exceeds_noise())
 }

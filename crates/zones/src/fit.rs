@@ -132,7 +132,8 @@ impl ZoneFit {
     /// Each pair of centres must be further apart than 2.5 (1 + 4/n) times the sum of the two zones'
     /// deviations along the line between them, with n series in the smaller. And no zone may be a
     /// continuum itself: with normals that spread further than its weather does, and over 15% as
-    /// far as those of all series.
+    /// far as those of all series. Among anomalies, that is a zone whose series still share a mode
+    /// once their mean is taken off.
     pub fn are_distinct(&self) -> bool {
         self.distinct
     }

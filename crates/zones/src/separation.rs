@@ -4,7 +4,7 @@ use isoclime_cluster::nalgebra::{DMatrix, DVector, DVectorView};
 use isoclime_cluster::{Partition, Points};
 use isoclime_features::Features;
 
-use crate::embedding::Coordinate;
+use crate::embedding::{Coordinate, spread_of_chance};
 
 /// Two zones are apart when their centres are further from each other than this many times the sum
 /// of their deviations along the line between them. Halves of a uniform cloud give 1.7.
@@ -16,8 +16,20 @@ const ENOUGH: usize = 5;
 /// A zone that spreads less than this share of all series is narrow, however calm its weather is.
 const NARROW: f64 = 0.15;
 
+/// Clustering chooses its groups, and parts them up to this many times as far as chance would, in squares.
+const CHOSEN: f64 = 2.0;
+
+/// Persistence leaves fewer independent steps, so a mode must spread this many times as far as chance.
+const BEYOND_CHANCE: f64 = 2.0;
+/// Enough for a mode that stands out.
+const POWER_STEPS: usize = 12;
+
 /// The sampling noise of points, along each of their axes.
-pub(crate) struct Noise(DMatrix<f64>);
+pub(crate) struct Noise {
+    covariance: DMatrix<f64>,
+    /// Whether the axes are modes, of which there are so many that chance alone parts any two groups.
+    is_of_modes: bool,
+}
 
 struct Cloud {
     size: usize,
@@ -50,7 +62,10 @@ impl Noise {
         let used = coordinates.iter().filter(|own| own.is_used());
         let variance =
             |own: &Coordinate| (own.weight * own.signal.sampling_error / own.deviation).powi(2);
-        Self(DMatrix::from_diagonal(&DVector::from_vec(used.map(variance).collect())))
+        Self {
+            covariance: DMatrix::from_diagonal(&DVector::from_vec(used.map(variance).collect())),
+            is_of_modes: coordinates.iter().any(|own| own.is_used() && own.column.is_mode()),
+        }
     }
 
     /// Whether there are several zones, each apart from every other.
@@ -70,12 +85,18 @@ impl Noise {
             // Both sides of the comparison carry a factor of the line's length.
             let along = |covariance: &DMatrix<f64>| line.dot(&(covariance * &line)).max(0.0).sqrt();
             let deviation = |own: &Cloud| {
-                let least =
-                    if own.size < ENOUGH { along(&pooled).max(along(&self.0)) } else { 0.0 };
+                let least = if own.size < ENOUGH {
+                    along(&pooled).max(along(&self.covariance))
+                } else {
+                    0.0
+                };
                 along(&own.covariance).max(least)
             };
             let margin = APART * (1.0 + FEW / pair[0].size.min(pair[1].size) as f64);
-            line.norm_squared() > margin * (deviation(pair[0]) + deviation(pair[1]))
+            let of_one_series = if self.is_of_modes { CHOSEN * pooled.trace() } else { 0.0 };
+            let chance: f64 = pair.iter().map(|own| of_one_series / own.size as f64).sum();
+            let beyond_chance = (line.norm_squared() - chance).max(0.0).sqrt();
+            line.norm() * beyond_chance > margin * (deviation(pair[0]) + deviation(pair[1]))
         };
         (0..clouds.len()).all(|a| (0..a).all(|b| are_apart([&clouds[a], &clouds[b]])))
     }
@@ -90,6 +111,9 @@ pub(crate) fn has_a_broad_zone(
 ) -> bool {
     let all: Vec<usize> = (0..features.len()).collect();
     let members = zones.members();
+    if let Some(modes) = features.modes() {
+        return members.iter().any(|rows| has_a_mode_of_its_own(features, modes.count(), rows));
+    }
     let has_say = |&variable: &usize| {
         coordinates.iter().any(|own| {
             own.is_used()
@@ -104,4 +128,19 @@ pub(crate) fn has_a_broad_zone(
             .iter()
             .any(|rows| climates.spread(rows) > features.weather(variable, rows).max(narrow))
     })
+}
+
+/// Whether some series, less their mean, still share more than unrelated ones would.
+fn has_a_mode_of_its_own(features: &Features, modes: usize, rows: &[usize]) -> bool {
+    let mut scores = DMatrix::from_fn(modes, rows.len(), |mode, i| features.row(rows[i])[mode]);
+    let mean = scores.column_mean();
+    scores.column_iter_mut().for_each(|mut series| series -= &mean);
+    let mut leading = DVector::from_element(modes, 1.0);
+    for _ in 0..POWER_STEPS {
+        leading = (&scores * scores.tr_mul(&leading)).normalize();
+    }
+    let spread = scores.tr_mul(&leading).norm() / (rows.len() as f64).sqrt();
+    // A whole series has a length of 1, whichever modes were kept.
+    let left = (1.0 - mean.norm_squared()).max(0.0).sqrt();
+    spread > BEYOND_CHANCE * left * spread_of_chance(features, rows.len())
 }

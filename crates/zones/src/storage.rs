@@ -1,7 +1,7 @@
 //! Reading settings and results back, and checking that their parts fit.
 
 use isoclime_cluster::Method;
-use isoclime_features::{Break, Features, Profile};
+use isoclime_features::{Break, Covariation, Features, Profile};
 use isoclime_validity::{KChoice, Stability};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -103,11 +103,14 @@ struct StoredZones {
     classifications: Vec<Classification>,
     #[serde(default)]
     breaks: Vec<Break>,
+    #[serde(default)]
+    covariation: Option<Covariation>,
 }
 
 impl StoredZones {
     fn check(self) -> Checked<Zones> {
-        let Self { fit, zones, placed, agreement, stability, classifications, breaks } = self;
+        let Self { fit, zones, placed, agreement, stability, classifications, breaks, covariation } =
+            self;
         require(zones.len() == fit.k(), || "there is not one zone for each of the model's".into())?;
         let features = fit.features();
         for (number, zone) in zones.iter().enumerate() {
@@ -123,12 +126,16 @@ impl StoredZones {
                 && own.variable < zones[0].profiles.len()
         };
         require(breaks.iter().all(is_fitted), || "a break is not of these zones".into())?;
+        let rows = covariation.iter().flat_map(|own| own.between.iter().chain([&own.within]));
+        let is_square =
+            rows.map(Vec::len).eq(covariation.iter().flat_map(|_| vec![fit.k(); fit.k() + 1]));
+        require(is_square, || "the correlations are not of these zones".into())?;
         if let Some(stability) = &stability {
             let fits = stability.jaccard().len() == fit.k()
                 && stability.confidence().len() == features.len();
             require(fits, || "the stability is not of these zones".into())?;
         }
-        Ok(Zones { fit, zones, placed, agreement, stability, classifications, breaks })
+        Ok(Zones { fit, zones, placed, agreement, stability, classifications, breaks, covariation })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Zoning other versions of the record, to see whether the zones come back.
 
+use isoclime_cluster::Points;
 use isoclime_features::{Excerpt, FeatureError, Features, Resampled, SeriesSource};
 use isoclime_validity::{Stability, adjusted_rand_index};
 
@@ -7,6 +8,7 @@ use crate::embedding;
 use crate::error::{Result, ZoningError};
 use crate::fit::ZoneFit;
 use crate::progress::{Progress, Stage, report, silent};
+use crate::weights::FeatureWeights;
 
 /// The halves are zoned on a sample of at most this many series.
 const SAMPLE: usize = 5000;
@@ -48,6 +50,13 @@ fn is_too_thin(error: &ZoningError) -> bool {
             | ZoningError::K { .. }
             | ZoningError::AllAlike
             | ZoningError::Cluster(_)
+    )
+}
+
+/// Those of some weights whose columns the table has.
+fn by_names(named: impl IntoIterator<Item = (String, f64)>, features: &Features) -> FeatureWeights {
+    FeatureWeights::Named(
+        named.into_iter().filter(|own| features.position(&own.0).is_some()).collect(),
     )
 }
 
@@ -111,13 +120,11 @@ impl ZoneFit {
         weights: &[f64],
     ) -> Result<Vec<Option<usize>>> {
         let features = self.extract_again(half, rows)?;
-        if features.len() <= self.k() {
+        if features.len() <= self.k() || features.width() == 0 {
             return Err(ZoningError::K { k: self.k(), usable: features.len() });
         }
         let weights: Vec<f64> = features.series_numbers().iter().map(|&i| weights[i]).collect();
-        let rule = self.zoning.weights_for(features.recipe());
-        let coordinates = embedding::fit(&features, &rule, Some(&weights))?;
-        let points = embedding::apply(&coordinates, &features, Some(&weights))?;
+        let points = self.embed_afresh(&features, Some(&weights))?;
         Ok(features.by_series(self.zoning.partition(&features, &points, self.k())?.labels()))
     }
 
@@ -171,7 +178,10 @@ impl ZoneFit {
             let area = |&row: &usize| self.points.weight(row);
             let areas: Vec<f64> = features.series_numbers().iter().map(area).collect();
             let areas = self.points.weights().map(|_| &areas[..]);
-            let points = embedding::apply(self.model.coordinates(), &features, areas)?;
+            let points = match features.modes() {
+                Some(_) => self.embed_afresh(&features, areas)?,
+                None => embedding::apply(self.model.coordinates(), &features, areas)?,
+            };
             let partition = self.zoning.partition(&features, &points, self.k())?;
             // A series that is almost constant can become wholly so. It then counts as lost.
             let labels = features.by_series(partition.labels());
@@ -195,7 +205,11 @@ impl ZoneFit {
             let mean = self.features.details(*row)[0].mean;
             let is_near = |found: usize| {
                 let other = again.details(found)[0].mean;
-                let error = again.errors()[found * again.width()];
+                let error = if again.modes().is_some() {
+                    0.0
+                } else {
+                    again.errors()[found * again.width()]
+                };
                 (other - mean).abs() <= error + 1e-9 * mean.abs()
             };
             if !found.is_some_and(is_near) {
@@ -204,6 +218,20 @@ impl ZoneFit {
             }
         }
         Ok(())
+    }
+
+    /// The points of another version's table, by its own spreads and weights.
+    fn embed_afresh(&self, features: &Features, areas: Option<&[f64]>) -> Result<Points<'static>> {
+        let rule = match self.zoning.weights_for(features.recipe()) {
+            // Another version has other modes, and may have fewer.
+            FeatureWeights::Custom(weights) if features.modes().is_some() => by_names(
+                self.features.columns().iter().map(|own| own.name().to_owned()).zip(weights),
+                features,
+            ),
+            FeatureWeights::Named(named) if features.modes().is_some() => by_names(named, features),
+            rule => rule,
+        };
+        embedding::apply(&embedding::fit(features, &rule, areas)?, features, areas)
     }
 
     /// The table of another version of the series of these `rows`.

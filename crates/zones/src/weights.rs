@@ -36,6 +36,8 @@ pub enum FeatureWeights {
     /// 3. Each variable is scaled to a variance of 1. So is each column of your own.
     /// 4. The result is multiplied by the weight of [`Reliability`](Self::Reliability), to the fourth
     ///    power for trend and persistence.
+    ///
+    /// The modes of [`Recipe::Anomalies`] weigh their spread, which keeps distance in correlation.
     Size,
     /// Its [reliability](Signal::reliability), however small its differences are. If no feature
     /// [exceeds noise](Signal::exceeds_noise), all weigh the same, except that one which was
@@ -59,6 +61,7 @@ impl FeatureWeights {
     pub(crate) fn resolve(&self, features: &Features, signals: &[Signal]) -> Result<Vec<f64>> {
         let columns = features.columns();
         let weights = match self {
+            Self::Size if features.modes().is_some() => by_spread(columns, signals),
             Self::Size => by_size(features, signals),
             Self::Reliability => by_reliability(signals),
             Self::Equal => vec![1.0; columns.len()],
@@ -71,6 +74,13 @@ impl FeatureWeights {
         }
         Err(ZoningError::FeatureWeights { expected: columns.len(), found: weights })
     }
+}
+
+/// Undoes the standardising of the modes. Together they have a variance of 1, as any other column has.
+fn by_spread(columns: &[Column], signals: &[Signal]) -> Vec<f64> {
+    let spreads: Vec<f64> = signals.iter().map(|signal| signal.spread).collect();
+    let together = |i: usize, j: usize| i == j || (columns[i].is_mode() && columns[j].is_mode());
+    divided_by_group(&spreads, together, |spread| spread)
 }
 
 fn by_size(features: &Features, signals: &[Signal]) -> Vec<f64> {

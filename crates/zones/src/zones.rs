@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use isoclime_cluster::Points;
-use isoclime_features::{Break, Features, SeriesSource, Signal, Trend};
+use isoclime_features::{Break, Covariation, Features, SeriesSource, Signal, Trend};
 use isoclime_validity::{KChoice, Stability};
 
 use crate::classification::Classification;
@@ -44,6 +44,7 @@ pub struct Zones {
     pub(crate) stability: Option<Stability>,
     pub(crate) classifications: Vec<Classification>,
     pub(crate) breaks: Vec<Break>,
+    pub(crate) covariation: Option<Covariation>,
 }
 
 /// How much faster a variable rises in one zone than in a zone before it.
@@ -140,6 +141,9 @@ impl ZoneFit {
         for found in &mut breaks {
             found.series = self.features.series_numbers()[found.series];
         }
+        let covariation =
+            self.features.modes().map(|_| Covariation::of(&self.features, source, &self.labels));
+        let covariation = covariation.transpose()?;
         report(&progress, Stage::Halves, 0, 1)?;
         let agreement = self.measure_agreement(source)?;
         let stability = match self.zoning.replicates {
@@ -154,6 +158,7 @@ impl ZoneFit {
             stability,
             classifications: Vec::new(),
             breaks,
+            covariation,
         })
     }
 }
@@ -208,6 +213,11 @@ impl Zones {
     /// their numbers. They count in no size, prototype or label.
     pub fn placed(&self) -> &[Placed] {
         &self.placed
+    }
+
+    /// The correlations within and between zones of [anomalies](isoclime_features::Recipe::Anomalies).
+    pub fn covariation(&self) -> Option<&Covariation> {
+        self.covariation.as_ref()
     }
 
     /// The steps in the fitted stations within the period. The trends are not adjusted for them.

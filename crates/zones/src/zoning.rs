@@ -24,7 +24,8 @@ use crate::weights::FeatureWeights;
 ///
 /// [`fit`](Self::fit) takes all five steps, and [`fit_features`](Self::fit_features) only 2 and 3.
 /// [`Recipe::Paper`] keeps strays, clusters `mu` itself by hkmeans without weights, takes the vote
-/// of a [`KSelection`] for k, and places nothing.
+/// of a [`KSelection`] for k, and places nothing. [`Recipe::Anomalies`] finds regions whose years go
+/// up and down together, whatever their climate; it also keeps strays and places nothing.
 ///
 /// ```
 /// use isoclime_features::SeriesSet;

@@ -15,7 +15,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let data = args.input.read_with(&args.input.reader_for_features(), console)?;
-    let extractor = args.input.choice.limit(args.features.extractor());
+    let extractor = args.input.choice.limit(args.features.extractor()?);
     let features = extractor
         .extract_with_progress(&data, |done, total| console.progress("Features", done, total))
         .with_context(|| args.input.name())?;

@@ -49,13 +49,14 @@ fn two_names(text: &str) -> Result<[String; 2], &'static str> {
 }
 
 impl Args {
-    fn zoning(&self, seed: u64) -> Zoning {
-        let zoning = self.zoning.zoning(self.input.choice.limit(self.features.extractor()), seed);
-        if self.stability { zoning.stability(self.replicates.into()) } else { zoning }
+    fn zoning(&self, seed: u64) -> Result<Zoning> {
+        let zoning = self.zoning.zoning(self.input.choice.limit(self.features.extractor()?), seed);
+        Ok(if self.stability { zoning.stability(self.replicates.into()) } else { zoning })
     }
 }
 
 pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
+    let zoning = args.zoning(seed)?;
     let mut inputs = args.input.files();
     inputs.extend(&args.against);
     let files = [FILES, ZonesSummary::FIGURES].concat();
@@ -70,7 +71,7 @@ pub fn run(args: &Args, seed: u64, console: &Console) -> Result<()> {
         |path| isoclime_io::read_classification(path, args.against_field.as_deref(), &data);
     let own_classes = args.against.as_ref().map(read_classes).transpose()?;
 
-    let mut zones = (args.zoning(seed))
+    let mut zones = zoning
         .fit_with_progress(&data, |stage, done, total| console.progress(stage.name(), done, total))
         .map_err(|error| args.input.explain(error, &data))?;
     if args.koppen.is_some() {

@@ -5,6 +5,7 @@ mod failures;
 mod manual;
 mod results;
 mod through_time;
+mod trends;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

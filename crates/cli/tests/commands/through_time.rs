@@ -2,10 +2,10 @@
 
 use crate::Desk;
 
-const GRID: &str = "data/iberia_tmax_grid.nc";
+pub(crate) const GRID: &str = "data/iberia_tmax_grid.nc";
 
 /// The cells of some columns of a CSV text without quotes, row by row.
-fn columns(text: &str, names: &[&str]) -> Vec<Vec<String>> {
+pub(crate) fn columns(text: &str, names: &[&str]) -> Vec<Vec<String>> {
     let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let header = rows.next().unwrap();
     let position = |name: &&str| header.iter().position(|own| own == name).unwrap();
@@ -13,7 +13,7 @@ fn columns(text: &str, names: &[&str]) -> Vec<Vec<String>> {
     rows.map(|row| positions.iter().map(|&i| row[i].to_owned()).collect()).collect()
 }
 
-fn stderr_of_failure(desk: &Desk, script: &str) -> String {
+pub(crate) fn stderr_of_failure(desk: &Desk, script: &str) -> String {
     let output = desk.output(script);
     assert!(!output.status.success() && output.stdout.is_empty(), "{script}");
     String::from_utf8(output.stderr).unwrap()

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Column, Extraction, Features};
 use crate::analysis::Description;
+use crate::anomalies::Modes;
 use crate::axis::TimeAxis;
 use crate::error::{FeatureError, Result, require_count};
 use crate::exclusion::Excluded;
@@ -43,6 +44,7 @@ impl Features {
             errors: Vec::new(),
             details: Vec::new(),
             excluded: Vec::new(),
+            modes: None,
         }
     }
 
@@ -74,6 +76,15 @@ impl Features {
             }
             self.details.push(description.details);
         }
+    }
+
+    /// Gives a table without columns one for each mode.
+    pub(crate) fn with_scores(self, modes: Modes, values: Vec<f64>) -> Self {
+        let steps = (self.axis.len() * self.variables.len()) as f64;
+        let error = |correlation: &f64| (1.0 - correlation * correlation).max(0.0) / steps.sqrt();
+        let errors = values.iter().map(error).collect();
+        let columns = (0..modes.count()).map(Column::of_mode).collect();
+        Self { columns, values, errors, modes: Some(modes), ..self }
     }
 
     pub(crate) fn exclude(&mut self, excluded: Excluded) {
@@ -161,7 +172,7 @@ impl Features {
     #[doc(hidden)]
     pub fn with_own_columns_of(mut self, other: &Self, rows: &[usize]) -> Result<Self> {
         for (j, column) in other.columns.iter().enumerate() {
-            if column.feature().is_none() {
+            if column.is_own() {
                 let pick = |cells: &[f64]| -> Vec<f64> {
                     rows.iter().map(|row| cells[row * other.width() + j]).collect()
                 };

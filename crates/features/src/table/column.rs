@@ -4,7 +4,7 @@ use crate::feature::Feature;
 use crate::recipe::Recipe;
 use crate::variable::Variable;
 
-/// A column of [`Features`](crate::Features): a feature of one variable, or a user's own.
+/// A column of [`Features`](crate::Features): a feature of one variable, a mode's scores, or a user's own.
 ///
 /// ```
 /// use isoclime_features::{Extractor, Feature, SeriesSet, Variable};
@@ -22,6 +22,9 @@ use crate::variable::Variable;
 pub struct Column {
     name: String,
     origin: Option<Origin>,
+    /// Whether it holds the scores of a mode.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    mode: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +36,22 @@ struct Origin {
 
 impl Column {
     pub(crate) fn own(name: &str) -> Self {
-        Self { name: name.to_owned(), origin: None }
+        Self { name: name.to_owned(), origin: None, mode: false }
+    }
+
+    /// That of a mode, counted from 0.
+    pub(crate) fn of_mode(mode: usize) -> Self {
+        Self { name: format!("pc{}", mode + 1), origin: None, mode: true }
+    }
+
+    /// Whether it holds each series' correlation with one of the [modes](crate::Modes).
+    pub fn is_mode(&self) -> bool {
+        self.mode
+    }
+
+    /// Whether a user added it, so that it does not follow from the series.
+    pub fn is_own(&self) -> bool {
+        self.origin.is_none() && !self.mode
     }
 
     /// The columns of these variables, a block for each.
@@ -44,6 +62,7 @@ impl Column {
             columns.extend(Feature::of(recipe, period).map(|feature| Self {
                 name: format!("{prefix}{}", feature.name()),
                 origin: Some(Origin { variable, feature }),
+                mode: false,
             }));
         }
         columns
@@ -54,12 +73,12 @@ impl Column {
         &self.name
     }
 
-    /// The variable that it describes, counted from 0, unless it is a user's own.
+    /// The variable that it describes, counted from 0, unless it is a mode's or a user's own.
     pub fn variable(&self) -> Option<usize> {
         self.origin.map(|origin| origin.variable)
     }
 
-    /// The feature that it holds, unless it is a user's own.
+    /// The feature that it holds, unless it is a mode's or a user's own.
     pub fn feature(&self) -> Option<Feature> {
         self.origin.map(|origin| origin.feature)
     }

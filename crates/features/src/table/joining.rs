@@ -77,6 +77,8 @@ impl Features {
             "they were extracted with different settings".to_owned()
         } else if self.variables != other.variables {
             format!("one measures {:?} and another {:?}", self.variables, other.variables)
+        } else if self.modes != other.modes {
+            "their anomalies have different modes; extract the rest with `Features::extractor` of the first".to_owned()
         } else if self.columns != other.columns {
             format!("one has the columns {} and another {}", names(self), names(other))
         } else if self.ids.is_some() != other.ids.is_some() {

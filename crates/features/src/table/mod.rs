@@ -14,6 +14,7 @@ use isoclime_ssa::Matrix;
 pub use column::Column;
 pub use magnitude::Climates;
 
+use crate::anomalies::Modes;
 use crate::autoregression::Persistence;
 use crate::axis::TimeAxis;
 use crate::details::Details;
@@ -65,6 +66,8 @@ pub struct Features {
     errors: Vec<f64>,
     details: Vec<Details>,
     excluded: Vec<Excluded>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    modes: Option<Modes>,
 }
 
 /// The settings of the [`Extractor`](crate::Extractor) that made a table.
@@ -115,6 +118,11 @@ impl Features {
     /// The variables that were described.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
+    }
+
+    /// What the first columns are correlations with, in [`Recipe::Anomalies`].
+    pub fn modes(&self) -> Option<&Modes> {
+        self.modes.as_ref()
     }
 
     /// The number of rows.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 
 use super::building::{require_cell, require_distinct};
 use super::{Column, Extraction, Features};
+use crate::anomalies::Modes;
 use crate::axis::TimeAxis;
 use crate::details::Details;
 use crate::error::{Result, require_count, require_series, require_setting};
@@ -30,6 +31,8 @@ struct Unchecked {
     errors: Vec<f64>,
     details: Vec<Details>,
     excluded: Vec<Excluded>,
+    #[serde(default)]
+    modes: Option<Modes>,
 }
 
 impl<'de> Deserialize<'de> for Features {
@@ -50,8 +53,12 @@ impl Features {
         let expected = "0 only in a table that was not extracted";
         require_setting(valid, "the number of variables", variables as f64, expected)?;
 
-        let due = Column::of_variables(&self.variables, self.recipe(), self.axis.period());
-        let extracted = self.columns.iter().filter(|column| column.feature().is_some()).count();
+        let mut due = Column::of_variables(&self.variables, self.recipe(), self.axis.period());
+        if let Some(modes) = &self.modes {
+            modes.require_fit(self.axis, variables)?;
+            due.extend((0..modes.count()).map(Column::of_mode));
+        }
+        let extracted = self.columns.iter().filter(|column| !column.is_own()).count();
         require_count("extracted columns", extracted, due.len())?;
         let in_place = self.columns.iter().zip(&due).filter(|(found, due)| found == due).count();
         require_count("extracted columns in their places", in_place, due.len())

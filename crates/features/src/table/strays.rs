@@ -58,7 +58,7 @@ impl Features {
         let suspects = (self.len() / SERIES_TO_A_SUSPECT).min(MOST_SUSPECTS);
         // Where most series are constant, as snow is in a mild land, any other would stray.
         let constant = (0..self.len()).filter(|&row| self.details(row)[variable].weather == 0.0);
-        if suspects == 0 || 2 * constant.count() > self.len() {
+        if suspects == 0 || self.modes.is_some() || 2 * constant.count() > self.len() {
             return Vec::new();
         }
         let climates = self.climates(variable);

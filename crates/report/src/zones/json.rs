@@ -73,6 +73,7 @@ impl ZonesSummary<'_> {
             "trend_differences": differences(0),
             "trend_differences_by_variable": differences_by_variable,
             "breaks": zones.breaks().iter().map(step).collect::<Value>(),
+            "anomalies": self.anomalies_as_json(),
             "cross_tables": self.cross_tables_as_json(),
             "k_choice": zones.k_choice().map(k_choice),
             "empty": features.empty_count(),

@@ -1,5 +1,6 @@
 //! What there is to say of a zoning: as text, as JSON and as a page.
 
+mod anomalies;
 mod classes;
 mod json;
 mod page;
@@ -164,9 +165,12 @@ impl fmt::Display for ZonesSummary<'_> {
             writeln!(f, "{}", self.zone_table(variable))?;
         }
         writeln!(f, "{}", self.name_table())?;
+        if let Some(table) = self.correlation_table() {
+            writeln!(f, "{table}")?;
+        }
         let mut sentences = self.warnings();
         sentences.extend(self.trend_notes());
-        sentences.push(self.weights_in_brief());
+        sentences.push(self.modes_in_brief().unwrap_or_else(|| self.weights_in_brief()));
         sentences.extend(self.trust());
         sentences.extend(self.evidence_for_k());
         writeln!(f, "{}", sentences.join("\n"))

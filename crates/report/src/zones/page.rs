@@ -71,6 +71,8 @@ impl ZonesSummary<'_> {
             Some(map) => page.figure("map", titled(map, &self.front_end.title).zones(self.zones)?),
             None => page.no_map(&self.front_end),
         }
+        page.table(self.correlation_table().unwrap_or_default());
+        page.paragraphs(self.modes_in_brief());
         page.table(self.name_table());
         page.figure("prototypes", plot::prototypes(self.zones, 0, self.quantity(0)));
         for variable in 0..self.variables.len() {
@@ -91,11 +93,13 @@ impl ZonesSummary<'_> {
         let over_noise =
             |ratio: f64| if ratio.is_finite() { rounded(ratio) } else { "exact".into() };
         let mut table = Table::default();
-        table.column("feature", self.column_names().map(String::from));
-        table.column("spread / noise", zones.signals().iter().map(|own| over_noise(own.ratio())));
-        table.column("reliability", zones.signals().iter().map(|own| fixed(own.reliability())));
-        table.column("weight", zones.feature_weights().iter().copied().map(fixed));
-        table.column("share", zones.feature_shares().into_iter().map(percent));
+        let shown = || self.shown_columns();
+        let shares = zones.feature_shares();
+        table.column("feature", shown().map(|j| zones.features().columns()[j].name().to_owned()));
+        table.column("spread / noise", shown().map(|j| over_noise(zones.signals()[j].ratio())));
+        table.column("reliability", shown().map(|j| fixed(zones.signals()[j].reliability())));
+        table.column("weight", shown().map(|j| fixed(zones.feature_weights()[j])));
+        table.column("share", shown().map(|j| percent(shares[j])));
         page.table(table);
 
         let Some(stability) = zones.stability() else {
@@ -183,11 +187,12 @@ impl ZonesSummary<'_> {
         page.breaks(self.zones.breaks(), self.source, measured, ("zone", zone));
     }
 
-    /// A user's own column has no prototype, and shows each zone's mean.
+    /// A mode and a user's own column have no prototype, and show each zone's mean.
     fn prototype_features(&self) -> Table {
         let mut table = Table::default();
         table.column("zone", (1..=self.zones.k()).map(|number| number.to_string()));
-        for (j, column) in self.zones.features().columns().iter().enumerate() {
+        for j in self.shown_columns() {
+            let column = &self.zones.features().columns()[j];
             let cells = match column.variable().zip(column.feature()) {
                 Some((variable, feature)) => {
                     let of_zone =
@@ -229,14 +234,18 @@ impl ZonesSummary<'_> {
             (0..columns.len()).filter(|&j| self.zones.feature_weights()[j] > 0.0).collect();
         let weights = self.zones.feature_weights();
         shown.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-        shown.sort_by_key(|&j| columns[j].feature().is_some());
+        shown.sort_by_key(|&j| !columns[j].is_own());
         shown.truncate(MOST_FEATURE_MAPS);
 
         let features = self.zones.features();
         let draw = |j: usize| -> Result<(String, Figure)> {
             let name = columns[j].name();
             let Some((variable, feature)) = columns[j].variable().zip(columns[j].feature()) else {
-                return Ok((format!("feature-own-{}", j + 1), map.feature(features, j, name)?));
+                let (file, label) = match columns[j].is_mode() {
+                    true => (format!("feature-{name}"), format!("{name} (correlation)")),
+                    false => (format!("feature-own-{}", j + 1), name.to_owned()),
+                };
+                return Ok((file, map.feature(features, j, &label)?));
             };
             let measured = &features.variables()[variable];
             let is_root =

@@ -24,7 +24,7 @@ impl ZonesSummary<'_> {
         };
         let names: Vec<&str> =
             self.variables.iter().map(|variable| variable.name.as_str()).collect();
-        let names = names.join(", ");
+        let names = names.join(", ") + if features.modes().is_some() { " anomalies" } else { "" };
         format!("{k} {noun} of {names} from {} series, {}", features.len(), features.axis())
     }
 
@@ -177,7 +177,7 @@ impl ZonesSummary<'_> {
         let mut sentences = vec![format!("Half-record agreement: {agreement}.")];
         let columns = self.zones.features().columns().iter().zip(self.zones.feature_shares());
         let fixed_share: f64 =
-            columns.filter(|(own, _)| own.feature().is_none()).map(|(_, share)| share).sum();
+            columns.filter(|(own, _)| own.is_own()).map(|(_, share)| share).sum();
         if fixed_share > 0.0 && self.zones.model().depends_on_series() {
             sentences.push(format!(
                 "Features that do not come from the series make {} of the differences between \

@@ -42,7 +42,7 @@ impl ZoneModel {
         blame: impl Fn(usize, ZoningError) -> ZoningError,
         work: impl FnOnce(&[Matched<'_>]) -> Result<T>,
     ) -> Result<T> {
-        let is_own = |own: &&Coordinate| own.is_used() && own.column.feature().is_none();
+        let is_own = |own: &&Coordinate| own.is_used() && own.column.is_own();
         if let Some(own) = self.coordinates().iter().find(is_own) {
             return Err(ZoningError::MissingColumn { name: own.column.name().to_owned() });
         }
@@ -120,7 +120,9 @@ impl ZoneModel {
         let meaning = |own: &Extraction| {
             (own.recipe == Recipe::Paper, own.persistence, own.shift_south, own.root_amounts)
         };
-        if features.extraction().map(meaning) != self.parts.extraction.as_ref().map(meaning) {
+        if features.extraction().map(meaning) != self.parts.extraction.as_ref().map(meaning)
+            || features.modes() != self.parts.modes.as_ref()
+        {
             return Err(ZoningError::OtherExtraction);
         }
         let has_roots = self.parts.extraction.is_some_and(|own| own.root_amounts);

@@ -9,7 +9,9 @@ mod state;
 mod storage;
 
 use isoclime_cluster::Points;
-use isoclime_features::{Column, Extraction, Extractor, Features, Signal, TimeAxis, Variable};
+use isoclime_features::{
+    Column, Extraction, Extractor, Features, Modes, Signal, TimeAxis, Variable,
+};
 use rayon::prelude::*;
 
 pub use assignment::{Assignment, Match};
@@ -74,6 +76,8 @@ struct Parts {
     misplaced: usize,
     #[cfg_attr(feature = "serde", serde(default))]
     members: Option<Members>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    modes: Option<Modes>,
 }
 
 /// Where a zone lies among the points that were clustered.
@@ -149,6 +153,7 @@ impl ZoneModel {
             extents,
             misplaced: 0,
             members: None,
+            modes: features.modes().cloned(),
         });
         let nearest = model.nearest_centers(points);
         model.parts.misplaced =
@@ -239,6 +244,7 @@ impl ZoneModel {
     /// ```
     pub fn extractor(&self) -> Extractor {
         Extractor::repeating(self.parts.extraction, self.variables(), self.period())
+            .onto(self.parts.modes.as_ref())
     }
 
     /// False for a model that was stored in format 1 or 2. It has only the zones' radii, and so
@@ -263,7 +269,7 @@ impl ZoneModel {
 
     /// False if only a user's own columns have a weight.
     pub fn depends_on_series(&self) -> bool {
-        self.coordinates().iter().any(|own| own.is_used() && own.column.feature().is_some())
+        self.coordinates().iter().any(|own| own.is_used() && !own.column.is_own())
     }
 
     /// Each column's share of the sum of squares between the zones.

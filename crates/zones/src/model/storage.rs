@@ -6,7 +6,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use isoclime_features::{Column, Features, Variable};
+use isoclime_features::{Column, Features, Recipe, Variable};
 
 use super::{Assignment, Extent, Parts, ZoneModel};
 use crate::storage::{Checked, require};
@@ -92,6 +92,7 @@ impl Parts {
             require(is_sound, || flaw("has a centre, size, share or radius that cannot be"))?;
         }
         require(!self.zones.is_empty(), || "there is no zone".into())?;
+        self.check_modes()?;
         self.check_extents(dimension)?;
         self.check_members(dimension)?;
         let series = self.zones.iter().map(|center| center.size).fold(0, usize::saturating_add);
@@ -99,6 +100,21 @@ impl Parts {
         let shares: f64 = self.zones.iter().map(|center| center.share).sum();
         require((shares - 1.0).abs() < 1e-6, || {
             format!("the shares of the zones add up to {shares}, not 1")
+        })
+    }
+
+    fn check_modes(&self) -> Checked<()> {
+        let columns = self.coordinates.iter().filter(|own| own.column.is_mode()).count();
+        let is_of_anomalies = self.extraction.is_some_and(|own| own.recipe == Recipe::Anomalies);
+        let are_sound = match &self.modes {
+            Some(modes) => {
+                modes.count() == columns
+                    && modes.require_fit(self.period, self.variables.len()).is_ok()
+            }
+            None => columns == 0,
+        };
+        require(are_sound && is_of_anomalies == self.modes.is_some(), || {
+            "the modes are not of these columns".into()
         })
     }
 

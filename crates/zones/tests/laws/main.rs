@@ -1,5 +1,6 @@
 //! The laws that specify this crate.
 
+mod anomalies;
 mod applying;
 mod chain;
 mod faults;
