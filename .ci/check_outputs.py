@@ -28,17 +28,22 @@ addEventListener("load", () => setTimeout(() => {
 </script>"""
 
 
+def main_variable(grid: Path) -> str:
+    return "sen" if grid.stem == "trends" else "zone"
+
+
 def check_grid(grid: Path) -> None:
-    """The NetCDF file must hold the zones of the table that has its name."""
+    """The NetCDF file must hold the zones or the slopes of the table that has its name."""
     with grid.with_suffix(".csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     data = xarray.open_dataset(grid)
-    assert int(data.zone.count()) == len(rows)
+    name = main_variable(grid)
+    assert int(data[name].count()) == len(rows)
     for row in rows[::25]:
-        zone = data.zone.sel(lat=float(row["lat"]), lon=float(row["lon"]))
+        value = data[name].sel(lat=float(row["lat"]), lon=float(row["lon"]))
         if "period" in row:
-            zone = zone.where(data.first_year == int(row["period"][:4]), drop=True)
-        assert zone == int(row["zone"] or 0)
+            value = value.where(data.first_year == int(row["period"][:4]), drop=True)
+        assert abs(value - float(row[name] or 0)) < 1e-6
 
 
 def gdal(*command: str) -> str:
@@ -49,7 +54,8 @@ def gdal(*command: str) -> str:
 
 def check_with_gdal(folder: Path) -> None:
     for grid in folder.glob("*.nc"):
-        assert "geoTransform" in json.loads(gdal("gdalinfo", "-json", f"NETCDF:{grid}:zone"))
+        layer = f"NETCDF:{grid}:{main_variable(grid)}"
+        assert "geoTransform" in json.loads(gdal("gdalinfo", "-json", layer))
     for table in folder.glob("*.csv"):
         assert "Feature Count: 0" not in gdal("ogrinfo", "-so", "-al", str(table))
     for shapes in folder.glob("*.geojson"):

@@ -69,6 +69,7 @@ fn flag(setting: Setting) -> &'static str {
         Setting::Stability => "--stability",
         Setting::Excluded => "`zones --out`",
         Setting::Unit => "--unit",
+        Setting::Weights => "--weights",
         Setting::Window => "--window",
         other => other.setter(),
     }

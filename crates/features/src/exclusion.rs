@@ -22,7 +22,8 @@ pub enum Exclusion {
     /// One `step` of the `period`, counted from 1, has too small a `count` of values.
     RareStep { step: usize, period: usize, count: usize },
     /// All its values are equal. Only [`Recipe::Paper`](crate::Recipe::Paper) and
-    /// [`Recipe::Anomalies`](crate::Recipe::Anomalies) leave such a series out.
+    /// [`Recipe::Anomalies`](crate::Recipe::Anomalies) leave such a series out, the second also one
+    /// that is only a season and a line.
     Constant,
     /// It lies this many `spreads` of the other series from its nearest few: see
     /// [`Features::without_strays`](crate::Features::without_strays).

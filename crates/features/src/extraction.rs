@@ -8,7 +8,7 @@ use crate::analysis::{Analyzer, Description, Kind};
 use crate::anomalies::Modes;
 use crate::climatology::Climatology;
 use crate::error::{FeatureError, Result};
-use crate::exclusion::{Excluded, Exclusion, is_constant};
+use crate::exclusion::{Excluded, Exclusion};
 use crate::extractor::Extractor;
 use crate::recipe::Recipe;
 use crate::screening::discard_wild;
@@ -134,9 +134,9 @@ fn treat(
         let mut series = values.to_vec();
         let wild = if is_paper { 0 } else { discard_wild(&mut series, axis, is_amount) };
         let too_few = Exclusion::of(&series, axis, extraction.min_coverage);
-        let must_vary = is_paper || extraction.recipe == Recipe::Anomalies;
-        let constant = (must_vary && is_constant(&series)).then_some(Exclusion::Constant);
-        if let Some(reason) = too_few.or(constant) {
+        let constant =
+            || extraction.recipe.finds_flat(axis, &series).then_some(Exclusion::Constant);
+        if let Some(reason) = too_few.or_else(constant) {
             return Ok(Outcome::Excluded { variable, reason });
         }
         let kind = Kind::new(is_amount, extraction.root_amounts);

@@ -117,7 +117,7 @@ impl Trend {
         let values: Vec<f64> = values.iter().map(|value| value / unit).collect();
         let line = Line::fit(times, &values);
         let residuals = line.residuals(times, &values);
-        let squares = dot(&residuals, &residuals).max(f64::MIN_POSITIVE);
+        let squares = dot(&residuals, &residuals);
 
         let r = persistence(times, &residuals);
         let unbiased = if n > 4.0 { ((n * r + 2.0) / (n - 4.0)).clamp(0.0, 0.95) } else { 0.95 };

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
+use crate::anomalies::has_no_weather;
+use crate::axis::TimeAxis;
 use crate::error::{FeatureError, Result};
+use crate::exclusion::is_constant;
 
 /// How a series is split into trend, season and residual.
 ///
@@ -45,6 +48,17 @@ pub enum Recipe {
     /// Unlike other features, these depend on all series. With n series of t values, and s the
     /// smaller of the two and at most 6,000, the time is O(n t s). Memory is O(t s) beside the table.
     Anomalies,
+}
+
+impl Recipe {
+    /// Whether a series varies too little for this recipe to describe it.
+    pub(crate) fn finds_flat(self, axis: TimeAxis, series: &[f64]) -> bool {
+        match self {
+            Self::Paper => is_constant(series),
+            Self::Anomalies => has_no_weather(axis, series),
+            Self::Standard | Self::Normals => false,
+        }
+    }
 }
 
 impl FromStr for Recipe {

@@ -92,11 +92,11 @@ impl Survey {
                 survey.widen_record(series);
                 survey.fewest_values = survey.fewest_values.min(present);
                 // What lacks a month throughout is usable in no span, and what is constant in every
-                // variable may be a filler. The paper's recipe can use no constant at all.
+                // variable may be a filler. Some recipes can use no constant at all.
                 let variables = || series.chunks(axis.len());
                 if variables().any(|values| Exclusion::of(values, axis, 0.0).is_some())
                     || variables().all(is_constant)
-                    || (recipe == Recipe::Paper && variables().any(is_constant))
+                    || variables().any(|values| recipe.finds_flat(axis, values))
                 {
                     continue;
                 }

@@ -26,6 +26,8 @@ pub enum Setting {
     Unit,
     /// A sliding window.
     Window,
+    /// The weights of the features.
+    Weights,
 }
 
 impl Setting {
@@ -40,6 +42,7 @@ impl Setting {
             Self::Stability => "`Zoning::stability`",
             Self::Excluded => "`Features::excluded`",
             Self::Unit => "`Variable::with_unit`",
+            Self::Weights => "`Zoning::feature_weights`",
             Self::Window => "`Shifting::window`",
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isoclime::features::{Break, SeriesSource, SeriesTrend, Trend, Trends, Variable};
+use isoclime::features::{Break, SeriesSource, SeriesTrend, Sites, Trend, Trends, Variable};
 
 use crate::atlas::{Atlas, titled};
 use crate::breaks::broken_stations;
@@ -61,7 +61,10 @@ impl<'a> TrendsSummary<'a> {
         let too_short = trends.too_short().iter().take(LISTED);
         let examples: Vec<_> = too_short.map(|&series| self.source.id_or_number(series)).collect();
         let period = self.front_end.spell(Setting::Period);
+        let are_stations = self.source.sites().is_none_or(Sites::are_stations);
+        let unscreened = if are_stations { self.series_count() - trends.screened() } else { 0 };
         let counts = [
+            (unscreened, "series could not be screened for breaks, for want of years, neighbours or coordinates".to_owned()),
             (
                 trends.too_short().len(),
                 format!(
@@ -160,6 +163,10 @@ impl<'a> TrendsSummary<'a> {
         0..self.trends.variables().len()
     }
 
+    fn series_count(&self) -> usize {
+        self.trends.all().chunk_by(|a, b| a.series == b.series).count()
+    }
+
     fn breaks(&self) -> Vec<Break> {
         self.trends.all().iter().filter_map(|own| own.step).collect()
     }
@@ -230,7 +237,7 @@ impl<'a> TrendsSummary<'a> {
     fn title(&self) -> String {
         let names: Vec<&str> =
             self.trends.variables().iter().map(|own| own.name.as_str()).collect();
-        let count = self.trends.all().chunk_by(|a, b| a.series == b.series).count();
+        let count = self.series_count();
         format!("Trends of {} in {count} series, {}", names.join(", "), self.trends.axis())
     }
 }

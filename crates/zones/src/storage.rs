@@ -122,8 +122,7 @@ impl StoredZones {
         let is_known = |own: &Placed| own.series < features.series_count() && own.zone < fit.k();
         require(placed.iter().all(is_known), || "a placed series is not of these zones".into())?;
         let is_fitted = |own: &Break| {
-            features.series_numbers().contains(&own.series)
-                && own.variable < zones[0].profiles.len()
+            own.series < features.series_count() && own.variable < zones[0].profiles.len()
         };
         require(breaks.iter().all(is_fitted), || "a break is not of these zones".into())?;
         let rows = covariation.iter().flat_map(|own| own.between.iter().chain([&own.within]));

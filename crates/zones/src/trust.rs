@@ -1,6 +1,6 @@
 //! Zoning other versions of the record, to see whether the zones come back.
 
-use isoclime_cluster::Points;
+use isoclime_cluster::{Partition, Points};
 use isoclime_features::{Excerpt, FeatureError, Features, Resampled, SeriesSource};
 use isoclime_validity::{Stability, adjusted_rand_index};
 
@@ -175,14 +175,12 @@ impl ZoneFit {
             report(progress, Stage::Stability, replicate, replicates)?;
             let features =
                 self.extract_again(&Resampled::new(&usable, self.zoning.seed, replicate), &rows)?;
-            let area = |&row: &usize| self.points.weight(row);
-            let areas: Vec<f64> = features.series_numbers().iter().map(area).collect();
-            let areas = self.points.weights().map(|_| &areas[..]);
-            let points = match features.modes() {
-                Some(_) => self.embed_afresh(&features, areas)?,
-                None => embedding::apply(self.model.coordinates(), &features, areas)?,
+            let partition = match self.zone_replicate(&features) {
+                Ok(partition) => partition,
+                // The few years of a short record can all be drawn the same, which leaves no weather.
+                Err(error) if is_too_thin(&error) && features.modes().is_some() => continue,
+                Err(error) => return Err(error),
             };
-            let partition = self.zoning.partition(&features, &points, self.k())?;
             // A series that is almost constant can become wholly so. It then counts as lost.
             let labels = features.by_series(partition.labels());
             zoned.push(labels.iter().map(|label| label.unwrap_or(self.k()) as u32).collect());
@@ -190,6 +188,20 @@ impl ZoneFit {
         let widened =
             |labels: Vec<u32>| labels.into_iter().map(|label| label as usize).collect::<Vec<_>>();
         Ok(Stability::new(&self.labels, zoned.into_iter().map(widened))?)
+    }
+
+    fn zone_replicate(&self, features: &Features) -> Result<Partition> {
+        if features.width() == 0 {
+            return Err(ZoningError::AllAlike);
+        }
+        let area = |&row: &usize| self.points.weight(row);
+        let areas: Vec<f64> = features.series_numbers().iter().map(area).collect();
+        let areas = self.points.weights().map(|_| &areas[..]);
+        let points = match features.modes() {
+            Some(_) => self.embed_afresh(features, areas)?,
+            None => embedding::apply(self.model.coordinates(), features, areas)?,
+        };
+        self.zoning.partition(features, &points, self.k())
     }
 
     /// Checks a few of the `usable` series against their rows. Without ids, nothing else would show

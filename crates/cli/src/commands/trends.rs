@@ -19,7 +19,7 @@ pub struct Args {
     /// The false discovery rate: the share of the significant trends that may be chance
     #[arg(long, value_name = "F", default_value_t = 0.1)]
     fdr: f64,
-    /// A folder for trends.csv, trends.nc, report.html and its maps
+    /// A folder for trends.csv, report.html and its maps, and for a grid trends.nc
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A title for the report and its maps

@@ -18,8 +18,8 @@ use crate::normals::weather;
 use crate::source::{SeriesSource, for_each_block, stride};
 use crate::table::Features;
 
-/// Anomalies under this share of the largest value are rounding.
-const ROUNDING: f64 = 1e-10;
+/// Anomalies under this share of the largest value are the rounding of single precision.
+const ROUNDING: f64 = 1e-7;
 
 /// The standardised anomalies of the series that have a row in a table. Each series has a length of
 /// 1 over all its variables, so that the product of two is their correlation.
@@ -69,6 +69,13 @@ fn standardize(axis: TimeAxis, series: &[f64], length: f64, out: &mut [f64]) {
     let norm = dot(out, out).sqrt();
     let factor = if norm > ROUNDING * (out.len() as f64).sqrt() { length / norm } else { 0.0 };
     out.iter_mut().for_each(|value| *value *= factor);
+}
+
+/// Whether a series is only its normals and a line, as one filled with a climatology is.
+pub(crate) fn has_no_weather(axis: TimeAxis, series: &[f64]) -> bool {
+    let mut anomalies = vec![0.0; series.len()];
+    standardize(axis, series, 1.0, &mut anomalies);
+    anomalies.iter().all(|&value| value == 0.0)
 }
 
 /// Each row's share of the area, or else of the rows.

@@ -6,12 +6,13 @@ mod step;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::screening::discard_wild;
 use crate::sites::Sites;
 use crate::source::{SeriesSource, for_each_block};
 use crate::trends::annual::annual_values;
 use crate::variable::Variable;
 use reference::Reference;
-use step::Step;
+use step::{Step, steps_in};
 
 /// A test needs this many years in common with each neighbour.
 const FEWEST_YEARS: usize = 15;
@@ -27,10 +28,10 @@ const ROUNDS: [f64; 4] = [3.0, 1.5, 1.0, 1.0];
 /// instrument makes.
 ///
 /// The station is compared with up to ten that correlate best with it, among the 32 nearest, after
-/// their own steps are taken off. The largest step in the difference is tested as in the standard
-/// normal homogeneity test (Alexandersson, 1986), allowing for persistence. It must also fit better
-/// than a steady drift. Only one step is found in a series, and none within three years of an end.
-/// A step that most neighbours share cannot be seen.
+/// their own steps are taken off. Up to four steps in the difference are tested as in the standard
+/// normal homogeneity test (Alexandersson, 1986), allowing for persistence. They must also fit
+/// better than a steady drift. The largest is given. One within three years of an end is dated to
+/// the third, and too small. A step that most neighbours share cannot be seen.
 ///
 /// A test needs three neighbours with 15 complete years in common. Cells that stand for areas are
 /// not screened, and nor are stations without coordinates among more than 2,000.
@@ -65,7 +66,8 @@ pub struct Break {
 }
 
 impl Break {
-    /// The breaks of a source, by series and then by variable.
+    /// The breaks of a source, by series and then by variable. [Wild values](crate::Extractor#wild-values)
+    /// count as gaps.
     ///
     /// # Errors
     /// If a value is infinite, or the source fails.
@@ -76,7 +78,9 @@ impl Break {
         let mut annual = vec![0.0; network.years];
         for_each_block(source, |_, values| {
             for (values, variable) in values.chunks(axis.len()).zip(variables.iter().cycle()) {
-                annual_values(axis, values, variable, &mut annual);
+                let mut values = values.to_vec();
+                discard_wild(&mut values, axis, variable.amount);
+                annual_values(axis, &values, variable, &mut annual);
                 network.add(&annual);
             }
             Ok(())
@@ -97,8 +101,8 @@ pub(crate) struct Network<'a> {
 
 pub(crate) struct Screening {
     pub(crate) breaks: Vec<Break>,
-    /// The number of stations that were tested in some variable.
-    pub(crate) tested: usize,
+    /// The stations that were tested in some variable, rising.
+    pub(crate) tested: Vec<usize>,
 }
 
 impl<'a> Network<'a> {
@@ -130,8 +134,9 @@ impl<'a> Network<'a> {
             let references = Reference::of_all(&rows, &self.candidates(&series)?, measured.amount);
             let has_one = series.iter().zip(&references).filter(|(_, own)| own.is_some());
             tested.extend(has_one.map(|(&series, _)| series));
-            for (&series, step) in series.iter().zip(steps(&rows, &references)) {
-                breaks.extend(step.map(|Step { position, size, .. }| Break {
+            for (&series, steps) in series.iter().zip(steps(&rows, &references)) {
+                let step = steps.into_iter().max_by(|a, b| a.size.abs().total_cmp(&b.size.abs()));
+                breaks.extend(step.map(|Step { position, size }| Break {
                     series,
                     variable,
                     year: self.first_year + position as i32,
@@ -142,7 +147,7 @@ impl<'a> Network<'a> {
         breaks.sort_by_key(|own| (own.series, own.variable));
         tested.sort_unstable();
         tested.dedup();
-        Ok(Screening { breaks, tested: tested.len() })
+        Ok(Screening { breaks, tested })
     }
 
     /// For each of some series, the positions in that list of those that may be its neighbours.
@@ -160,15 +165,20 @@ impl<'a> Network<'a> {
     }
 }
 
-/// Each row's step against its reference, from which the steps found so far are taken off.
-fn steps(rows: &[&[f64]], references: &[Option<Reference>]) -> Vec<Option<Step>> {
-    let mut found: Vec<Option<Step>> = vec![None; rows.len()];
+/// Each row's steps against its reference, from which the steps found so far are taken off.
+fn steps(rows: &[&[f64]], references: &[Option<Reference>]) -> Vec<Vec<Step>> {
+    let mut found = vec![Vec::new(); rows.len()];
     for strictness in ROUNDS {
-        let test = |(row, reference): (&&[f64], &Option<Reference>)| {
-            let step = Step::largest(&reference.as_ref()?.difference(row, rows, &found))?;
-            (step.strength > strictness).then_some(step)
+        let test = |(row, reference): (&&[f64], &Option<Reference>)| match reference {
+            Some(reference) => steps_in(&reference.difference(row, rows, &found), strictness),
+            None => Vec::new(),
         };
-        found = rows.par_iter().zip(references).with_min_len(16).map(test).collect();
+        let all: Vec<_> = rows.par_iter().zip(references).with_min_len(16).map(test).collect();
+        let own_steps = |(steps, reference): (&Vec<Step>, &Option<Reference>)| {
+            let is_own = |step: &Step| !reference.iter().any(|own| own.echoes(*step, &all, &found));
+            steps.iter().copied().filter(is_own).collect()
+        };
+        found = all.iter().zip(references).map(own_steps).collect();
     }
     found
 }

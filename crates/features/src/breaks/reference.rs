@@ -1,5 +1,6 @@
 //! What a station's neighbours say it should have measured.
 
+use faer::ColRef;
 use rayon::prelude::*;
 
 use super::FEWEST_YEARS;
@@ -10,6 +11,9 @@ const FEWEST: usize = 3;
 const MOST: usize = 10;
 /// A neighbour weighs its squared correlation, or this squared if that is less.
 const FAINTEST: f64 = 0.1;
+
+/// A step is at least this many times its echo.
+const ECHO: f64 = 1.2;
 
 /// The neighbours of one station.
 pub(super) struct Reference(Vec<Neighbor>);
@@ -34,7 +38,7 @@ impl Changes {
     fn of(annual: &[f64]) -> Self {
         let known = |value: f64| if value.is_nan() { 0.0 } else { value };
         let mut values: Vec<f64> = annual.windows(2).map(|two| known(two[1] - two[0])).collect();
-        let norm = dot(&values, &values).sqrt().max(f64::MIN_POSITIVE);
+        let norm = ColRef::from_slice(&values).norm_l2().max(f64::MIN_POSITIVE);
         for value in &mut values {
             *value /= norm;
         }
@@ -70,13 +74,19 @@ impl Reference {
         changes.par_iter().zip(candidates).map(choose).collect()
     }
 
+    /// Whether a step only mirrors a larger one that was `found` in a neighbour, and not yet
+    /// `taken_off`. Among few neighbours such an echo is as clear as the step itself.
+    pub(super) fn echoes(&self, step: Step, found: &[Vec<Step>], taken_off: &[Vec<Step>]) -> bool {
+        let is_then = |other: &Step| other.position.abs_diff(step.position) <= 2;
+        self.0.iter().any(|own| {
+            let is_cause =
+                |other: &Step| is_then(other) && -own.factor * other.size / step.size > ECHO;
+            found[own.row].iter().any(is_cause) && !taken_off[own.row].iter().any(is_then)
+        })
+    }
+
     /// The station less its neighbours without their `steps`, in each year; NaN where either lacks.
-    pub(super) fn difference(
-        &self,
-        own: &[f64],
-        rows: &[&[f64]],
-        steps: &[Option<Step>],
-    ) -> Vec<f64> {
+    pub(super) fn difference(&self, own: &[f64], rows: &[&[f64]], steps: &[Vec<Step>]) -> Vec<f64> {
         let mut sums = vec![0.0; own.len()];
         let mut weights = vec![0.0; own.len()];
         let mut pair = vec![0.0; own.len()];
@@ -84,7 +94,7 @@ impl Reference {
             for (pair, (own, other)) in pair.iter_mut().zip(own.iter().zip(rows[row])) {
                 *pair = own - factor * other;
             }
-            if let Some(Step { position, size, .. }) = steps[row] {
+            for &Step { position, size } in &steps[row] {
                 pair[position..].iter_mut().for_each(|pair| *pair += factor * size);
             }
             let known = pair.iter().filter(|pair| !pair.is_nan());

@@ -1,4 +1,4 @@
-//! The largest step in a series.
+//! The steps in a series.
 
 use super::FEWEST_YEARS;
 use crate::interval::{known_years, persistence};
@@ -6,11 +6,12 @@ use crate::least_squares::{Line, dot, mean};
 
 /// The years that a step needs on each side.
 const MARGIN: usize = 3;
+const MOST_STEPS: usize = 4;
 /// In white noise of any length the largest squared t exceeds 10 one time in twenty. The rest is
 /// room for the error in the persistence.
 const CRITICAL: f64 = 11.0;
-/// It must beat a line by this many variances. A drift at the edge of a region would otherwise pass
-/// for a step, and taking that off would make steps in the stations behind it.
+/// Each step must beat a line by this many variances. A drift at the edge of a region would
+/// otherwise pass for a step, and taking that off would make steps in the stations behind it.
 const LEAD: f64 = 6.0;
 /// More persistence than this is taken for further steps, which must not hide the largest.
 const MOST_PERSISTENCE: f64 = 0.5;
@@ -20,45 +21,72 @@ pub(super) struct Step {
     /// The first position at the new level.
     pub(super) position: usize,
     pub(super) size: f64,
-    /// Above 1 if it passes both tests, against noise and against a line.
-    pub(super) strength: f64,
 }
 
-impl Step {
-    /// The step that fits best, unless a line fits better or the years are too few.
-    pub(super) fn largest(by_year: &[f64]) -> Option<Self> {
-        let (times, mut values) = known_years(by_year.iter().copied());
-        if times.len() < FEWEST_YEARS {
-            return None;
+/// The most steps that are each needed and together fit clearly better than a line, by this many
+/// times the critical margin. One step alone would miss a few years that lie too high.
+pub(super) fn steps_in(by_year: &[f64], strictness: f64) -> Vec<Step> {
+    let (times, mut values) = known_years(by_year.iter().copied());
+    if times.len() < FEWEST_YEARS {
+        return Vec::new();
+    }
+    let unit = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+    values.iter_mut().for_each(|value| *value /= unit);
+    let count = times.len() as f64;
+    let line = Line::fit(&times, &values);
+    let about_line = line.residuals(&times, &values);
+    let left_by_line = dot(&about_line, &about_line);
+    let mut left_before = left_by_line + line.slope.powi(2) * line.leverage;
+
+    let mut bounds = vec![0, values.len()];
+    let mut accepted = Vec::new();
+    let mut residuals = values.clone();
+    for steps in 1..=MOST_STEPS.min(times.len() / (2 * MARGIN)) {
+        let Some(split) = best_split(&values, &bounds) else { break };
+        bounds.insert(bounds.partition_point(|&bound| bound < split), split);
+        // An earlier bound was drawn toward the steps that had none yet.
+        for i in (1..=steps).filter(|_| steps > 1) {
+            bounds[i] = best_split(&values, &[bounds[i - 1], bounds[i + 1]]).unwrap_or(bounds[i]);
         }
-        let count = times.len() as f64;
-        let level = mean(&values);
-        let (mut split, mut explained) = (0, 0.0);
+        let levels: Vec<f64> =
+            bounds.windows(2).map(|ends| mean(&values[ends[0]..ends[1]])).collect();
+        for (ends, level) in bounds.windows(2).zip(&levels) {
+            (ends[0]..ends[1]).for_each(|i| residuals[i] = values[i] - level);
+        }
+        let left = dot(&residuals, &residuals);
+        let gain = std::mem::replace(&mut left_before, left) - left;
+        // Each level that is fitted takes some persistence with it.
+        let fitted = levels.len() as f64;
+        let r = (persistence(&times, &residuals) + fitted / count).clamp(0.0, MOST_PERSISTENCE);
+        let variance = left / (count - fitted) * (1.0 + r) / (1.0 - r);
+        // A further step is the best of more choices, and is judged by a variance that it lowered.
+        let critical = if steps == 1 { CRITICAL } else { 2.0 * CRITICAL };
+        let variance = strictness * variance.max(f64::EPSILON);
+        if gain > critical * variance && left_by_line - left > steps as f64 * LEAD * variance {
+            let step = |(&split, two): (&usize, &[f64])| Step {
+                position: times[split] as usize,
+                size: unit * (two[1] - two[0]),
+            };
+            accepted = bounds[1..].iter().zip(levels.windows(2)).map(step).collect();
+        }
+    }
+    accepted
+}
+
+/// The further bound that explains most.
+fn best_split(values: &[f64], bounds: &[usize]) -> Option<usize> {
+    let mut best = (0, 0.0);
+    for ends in bounds.windows(2).filter(|ends| ends[1] - ends[0] >= 2 * MARGIN) {
+        let part = &values[ends[0]..ends[1]];
+        let (count, level) = (part.len() as f64, mean(part));
         let mut sum = 0.0;
-        for (before, value) in (1..).zip(&values[..values.len() - MARGIN]) {
+        for (before, value) in (1..).zip(&part[..part.len() - MARGIN]) {
             sum += value - level;
-            let squares = sum * sum * count / (before as f64 * (count - before as f64));
-            if before >= MARGIN && squares > explained {
-                (split, explained) = (before, squares);
+            let gain = sum * sum * count / (before as f64 * (count - before as f64));
+            if before >= MARGIN && gain > best.1 {
+                best = (ends[0] + before, gain);
             }
         }
-        let line = Line::fit(&times, &values);
-        let lead = explained - line.slope.powi(2) * line.leverage;
-        if lead <= 0.0 {
-            return None;
-        }
-
-        let (before, after) = values.split_at_mut(split);
-        let size = take_off_mean(after) - take_off_mean(before);
-        let r = (persistence(&times, &values) + 2.0 / count).clamp(0.0, MOST_PERSISTENCE);
-        let variance = dot(&values, &values) / (count - 2.0) * (1.0 + r) / (1.0 - r);
-        let strength = (explained / CRITICAL).min(lead / LEAD) / variance;
-        Some(Self { position: times[split] as usize, size, strength })
     }
-}
-
-fn take_off_mean(values: &mut [f64]) -> f64 {
-    let level = mean(values);
-    values.iter_mut().for_each(|value| *value -= level);
-    level
+    (best.1 > 0.0).then_some(best.0)
 }

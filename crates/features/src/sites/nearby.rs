@@ -9,6 +9,9 @@ use super::Sites;
 use super::sphere::on_sphere;
 use crate::error::Result;
 
+/// Thousands of stations at one place all touch one of them, and no walk needs them all.
+const MOST_EDGES: usize = 64;
+
 impl Sites {
     /// False for cells that stand for areas.
     #[doc(hidden)]
@@ -38,7 +41,7 @@ impl Sites {
             seen_from[start] = start;
             while let Some(Reverse((_, row))) = frontier.pop().filter(|_| found.len() <= count) {
                 found.push(row);
-                for &next in &touching[row] {
+                for &next in touching[row].iter().take(MOST_EDGES) {
                     if std::mem::replace(&mut seen_from[next], start) != start {
                         // A distance is never negative, so its bits sort as it does.
                         let distance = (places[next] - places[start]).norm_squared().to_bits();

@@ -85,7 +85,9 @@ impl Trends {
     }
 
     pub(super) fn mark_breaks(&mut self, screening: &Screening) {
-        self.screened = screening.tested;
+        let stations = self.trends.chunk_by(|a, b| a.series == b.series);
+        self.screened =
+            stations.filter(|own| screening.tested.binary_search(&own[0].series).is_ok()).count();
         for found in &screening.breaks {
             let key = |own: &SeriesTrend| (own.series, own.variable);
             if let Ok(row) = self.trends.binary_search_by_key(&(found.series, found.variable), key)
@@ -161,7 +163,7 @@ impl Trends {
         self.wild
     }
 
-    /// The number of stations that had neighbours enough to be screened for [breaks](Break).
+    /// The number of stations with a trend that had neighbours enough to be screened for [breaks](Break).
     pub fn screened(&self) -> usize {
         self.screened
     }

@@ -103,3 +103,44 @@ fn grids_and_copies_of_one_series_have_no_breaks() {
     let values = (0..80 * 60).map(|i| network.values[i % 60] + 0.1 * (i / 60) as f64).collect();
     assert_eq!(Break::find(&stations(&Network { values, ..network })).unwrap(), []);
 }
+
+#[test]
+fn two_steps_and_a_few_high_years_are_found_in_any_unit() {
+    let faults: [fn(usize) -> f64; 3] = [
+        |year| -2.0 * (year / 20) as f64,
+        |year| 3.0 * f64::from((20..40).contains(&year)),
+        |year| 2.0 * f64::from((30..35).contains(&year)),
+    ];
+    for (seed, unit) in (0..9).zip([1.0, 1e-200, 1e200].into_iter().cycle()) {
+        let mut network = Network::new(&mut Draws::new(seed), |_| 0.0);
+        for (i, value) in network.values.iter_mut().enumerate() {
+            *value = unit * (*value + faults.get(i / 60).map_or(0.0, |fault| fault(i % 60)));
+        }
+        let found = Break::find(&stations(&network)).unwrap();
+        for (series, years) in [[1971, 1991], [1971, 1991], [1981, 1986]].iter().enumerate() {
+            assert!(
+                found[series].series == series && years.contains(&found[series].year),
+                "{found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_broken_station_does_not_put_its_few_neighbours_in_doubt() {
+    for count in [4, 5, 6] {
+        let mut flagged = Vec::new();
+        for seed in 0..40 {
+            let mut network = Network::new(&mut Draws::new(seed), |_| 0.0);
+            network.places.truncate(count);
+            network.values.truncate(count * 60);
+            network.values[30..60].iter_mut().for_each(|value| *value += 2.0);
+            let found = Break::find(&stations(&network)).unwrap();
+            assert!(
+                (found[0].series, found[0].year) == (0, 1981) && (found[0].size - 2.0).abs() < 0.25
+            );
+            flagged.push((found.len() - 1) as f64 / (count - 1) as f64);
+        }
+        assert!(mean(flagged) <= 0.1);
+    }
+}

@@ -64,7 +64,11 @@ fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Resu
     for (j, column) in features.columns().iter().enumerate() {
         let values: Vec<f64> = (0..features.len()).map(|row| features.row(row)[j]).collect();
         let Some((feature, v)) = column.feature().zip(column.variable()) else {
-            file.add_numbers(column.name(), features.by_series(&values), column.name(), "")?;
+            let (meaning, unit) = match column.is_mode() {
+                true => (format!("correlation with principal component {}", j + 1), "1"),
+                false => (column.name().to_owned(), ""),
+            };
+            file.add_numbers(column.name(), features.by_series(&values), &meaning, unit)?;
             continue;
         };
         let meaning = format!("feature {} of {}", feature.name(), subject(&variables[v]));

@@ -33,13 +33,13 @@ impl Map<'_> {
         for &(series, _) in marks {
             let [x, y] = panel.pixel(projection.place(self.sites.coordinates()[series]));
             match self.signs[series] {
+                Some(Sign::Cross) => crosses += &format!("M{x:.1} {y:.1}m-3-3l6 6m0-6l-6 6"),
                 sign if !are_apart => {
                     let patch = [x, y].map(|pixel| (pixel / PITCH) as i32);
                     *lead_of_dots.entry(patch).or_default() +=
                         if sign == Some(Sign::Dot) { 1 } else { -1 };
                 }
                 Some(Sign::Dot) => dots += &format!("M{x:.1} {y:.1}h.01"),
-                Some(Sign::Cross) => crosses += &format!("M{x:.1} {y:.1}m-3-3l6 6m0-6l-6 6"),
                 None => {}
             }
         }

@@ -13,7 +13,7 @@ const ON_SCALE: f64 = 0.98;
 
 impl Map<'_> {
     /// Sen's slope of one variable, counted from 0, on a scale that is white at 0. A dot marks a
-    /// significant trend, and a cross a station with a break. Series that are not
+    /// significant trend without a break, and a cross a break. Series that are not
     /// [comparable](Trends::comparable) are grey.
     ///
     /// ```
@@ -52,7 +52,8 @@ impl Map<'_> {
 
         let count = |sign: Sign| signs.iter().filter(|&&own| own == Some(sign)).count();
         let total = shown.count();
-        let mut key = format!("• significant ({} of {total})", count(Sign::Dot));
+        let mut key =
+            format!("• significant ({} of {})", count(Sign::Dot), total - count(Sign::Cross));
         for (count, what) in
             [(count(Sign::Cross), "× has a break"), (marks.len() - total, "grey: other years")]
         {

@@ -10,11 +10,11 @@ use std::fmt;
 
 use isoclime::Zones;
 use isoclime::cluster::{Euclidean, Points};
-use isoclime::features::{Excluded, SeriesSource, Variable};
+use isoclime::features::{Excluded, SeriesSource, Signal, Variable};
 use isoclime::validity::{Silhouette, silhouette};
 
 use crate::error::Result;
-use crate::front_end::FrontEnd;
+use crate::front_end::{FrontEnd, Setting};
 use crate::notes::feature_notes;
 use crate::page::Report;
 
@@ -123,6 +123,17 @@ impl<'a> ZonesSummary<'a> {
             let names = constant.join(", ");
             notes.push(format!(
                 "these features are the same in all series, and were dropped: {names}"
+            ));
+        }
+        let disagreements = features.trend_disagreement().unwrap_or_default();
+        let is_hushed = |(disagreement, signal): (&f64, &Signal)| {
+            *disagreement > 0.0 && *disagreement == signal.sampling_error
+        };
+        if disagreements.iter().zip(self.zones.signals()).any(is_hushed) {
+            notes.push(format!(
+                "near stations disagree on their trends, as steps make them do, so the trend has \
+                 less say in the zones; {} can give it more",
+                self.front_end.spell(Setting::Weights)
             ));
         }
         for (k, reason) in self.zones.k_choice().iter().flat_map(|choice| choice.failures()) {

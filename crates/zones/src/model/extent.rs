@@ -80,7 +80,9 @@ impl<'a> Reach<'a> {
     pub(super) fn new(model: &'a ZoneModel, steps: usize) -> Self {
         let in_both = (1.0 + model.period().len() as f64 / steps as f64).sqrt();
         let margin = |(center, extent): (&Center, &Extent)| {
-            let weather = ERRORS * in_both * extent.errors.iter().copied().fold(0.0, f64::hypot);
+            // Noise along so many modes is in the radius already, and hardly adds to it.
+            let joined = if model.parts.modes.is_some() { f64::max } else { f64::hypot };
+            let weather = ERRORS * in_both * extent.errors.iter().copied().fold(0.0, joined);
             // Of n even draws, the last falls short of the end by about a gap between them.
             let places = 2.0 * center.radius / center.size as f64;
             // A member in another unit comes back with other rounding.

@@ -159,3 +159,14 @@ fn weather_that_fades_with_distance_is_a_continuum() {
     let zones = by_anomalies().fit(&SeriesSet::monthly(1961, 1, &values, 200).unwrap()).unwrap();
     assert!(zones.exceeds_noise() && !zones.are_distinct());
 }
+
+#[test]
+fn a_series_without_weather_is_left_out_and_an_unrelated_one_has_no_analogue() {
+    let source = planted(9, 60, 360, 3, 0.7);
+    let mut values = source.values().to_vec();
+    values.extend((0..360).map(|t| climate(12.0, 0.3, 8.0, t)));
+    let zones = by_anomalies().fit(&SeriesSet::new(source.axis(), values).unwrap()).unwrap();
+    let [left_out] = zones.features().excluded() else { panic!() };
+    assert_eq!((zones.k(), left_out.series, left_out.reason), (3, 60, Exclusion::Constant));
+    assert_eq!(zones.predict(&planted(10, 20, 360, 1, 0.0)).unwrap(), [None; 20]);
+}

@@ -94,3 +94,17 @@ fn steps_give_the_trend_no_say_in_the_zones_and_a_regional_trend_does() {
     regional.warm_the_east(0.4);
     assert!(reliability(&regional).0 > 0.8);
 }
+
+#[test]
+fn trends_keep_their_say_where_stations_lie_far_apart_or_differ_by_more_than_steps_can() {
+    for (spacing, per_year) in [(8.0, 0.04), (1.0, 0.2)] {
+        let mut network = Network::new(&mut Draws::new(1), |_| 0.0);
+        network.places =
+            (0..80).map(|i| [i % 10, i / 10].map(|own| spacing * f64::from(own))).collect();
+        for (i, value) in network.values.iter_mut().enumerate() {
+            *value += per_year * (i / 60 % 2 * (i % 60)) as f64;
+        }
+        let zones = Zoning::new().k(2).fit(&stations(&network)).unwrap();
+        assert!(zones.signals()[1].reliability() > 0.9);
+    }
+}
