@@ -14,6 +14,9 @@ use crate::sites::Sites;
 use crate::source::{SeriesSource, for_each_block, stride};
 use crate::student;
 
+/// Fewer stations than this say too little of their own scatter.
+const ENOUGH: f64 = 4.5;
+
 /// One station's trend against its group's, and the say that its years give it.
 #[derive(Clone, Copy)]
 struct Departure {
@@ -57,10 +60,10 @@ impl Scatter {
         self.stations.is_finite() && self.stations >= 1.5
     }
 
-    /// The half-width of a 95% interval for the group's trend. A lone station is taken to scatter
+    /// The half-width of a 95% interval for the group's trend. A few stations are taken to scatter
     /// as those of `all` groups do.
     fn reach(self, all: &[Self]) -> f64 {
-        let witnesses: Vec<&Self> = match self.is_measured() {
+        let witnesses: Vec<&Self> = match self.is_measured() && self.stations > ENOUGH {
             true => vec![&self],
             false => all.iter().filter(|own| own.is_measured()).collect(),
         };

@@ -12,7 +12,7 @@ use crate::source::{SeriesSource, for_each_block};
 use crate::trends::annual::annual_values;
 use crate::variable::Variable;
 use reference::Reference;
-use step::{Step, steps_in};
+use step::{Staircase, Step, staircases};
 
 /// A test needs this many years in common with each neighbour.
 const FEWEST_YEARS: usize = 15;
@@ -168,17 +168,27 @@ impl<'a> Network<'a> {
 /// Each row's steps against its reference, from which the steps found so far are taken off.
 fn steps(rows: &[&[f64]], references: &[Option<Reference>]) -> Vec<Vec<Step>> {
     let mut found = vec![Vec::new(); rows.len()];
+    let mut has_changed = vec![true; rows.len()];
+    let mut fits: Vec<Vec<Staircase>> = vec![Vec::new(); rows.len()];
     for strictness in ROUNDS {
-        let test = |(row, reference): (&&[f64], &Option<Reference>)| match reference {
-            Some(reference) => steps_in(&reference.difference(row, rows, &found), strictness),
-            None => Vec::new(),
+        fits.par_iter_mut().enumerate().with_min_len(16).for_each(|(row, fits)| {
+            let is_stale = |own: &&Reference| own.rows().any(|neighbor| has_changed[neighbor]);
+            if let Some(reference) = references[row].as_ref().filter(is_stale) {
+                *fits = staircases(&reference.difference(rows[row], rows, &found));
+            }
+        });
+        let most = |fits: &Vec<Staircase>| {
+            let clear = fits.iter().rfind(|own| own.strength > strictness);
+            clear.map_or_else(Vec::new, |own| own.steps.clone())
         };
-        let all: Vec<_> = rows.par_iter().zip(references).with_min_len(16).map(test).collect();
+        let all: Vec<Vec<Step>> = fits.iter().map(most).collect();
         let own_steps = |(steps, reference): (&Vec<Step>, &Option<Reference>)| {
             let is_own = |step: &Step| !reference.iter().any(|own| own.echoes(*step, &all, &found));
             steps.iter().copied().filter(is_own).collect()
         };
-        found = all.iter().zip(references).map(own_steps).collect();
+        let next: Vec<Vec<Step>> = all.iter().zip(references).map(own_steps).collect();
+        has_changed = next.iter().zip(&found).map(|(next, last)| next != last).collect();
+        found = next;
     }
     found
 }

@@ -74,6 +74,10 @@ impl Reference {
         changes.par_iter().zip(candidates).map(choose).collect()
     }
 
+    pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|own| own.row)
+    }
+
     /// Whether a step only mirrors a larger one that was `found` in a neighbour, and not yet
     /// `taken_off`. Among few neighbours such an echo is as clear as the step itself.
     pub(super) fn echoes(&self, step: Step, found: &[Vec<Step>], taken_off: &[Vec<Step>]) -> bool {

@@ -16,16 +16,24 @@ const LEAD: f64 = 6.0;
 /// More persistence than this is taken for further steps, which must not hide the largest.
 const MOST_PERSISTENCE: f64 = 0.5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Step {
     /// The first position at the new level.
     pub(super) position: usize,
     pub(super) size: f64,
 }
 
-/// The most steps that are each needed and together fit clearly better than a line, by this many
-/// times the critical margin. One step alone would miss a few years that lie too high.
-pub(super) fn steps_in(by_year: &[f64], strictness: f64) -> Vec<Step> {
+/// Some steps that are each needed, and together fit clearly better than a line.
+#[derive(Clone)]
+pub(super) struct Staircase {
+    pub(super) steps: Vec<Step>,
+    /// By how many times it passes the weaker of those two tests.
+    pub(super) strength: f64,
+}
+
+/// The staircases that pass, from the fewest steps to the most. One step alone would miss a few
+/// years that lie too high.
+pub(super) fn staircases(by_year: &[f64]) -> Vec<Staircase> {
     let (times, mut values) = known_years(by_year.iter().copied());
     if times.len() < FEWEST_YEARS {
         return Vec::new();
@@ -61,13 +69,15 @@ pub(super) fn steps_in(by_year: &[f64], strictness: f64) -> Vec<Step> {
         let variance = left / (count - fitted) * (1.0 + r) / (1.0 - r);
         // A further step is the best of more choices, and is judged by a variance that it lowered.
         let critical = if steps == 1 { CRITICAL } else { 2.0 * CRITICAL };
-        let variance = strictness * variance.max(f64::EPSILON);
-        if gain > critical * variance && left_by_line - left > steps as f64 * LEAD * variance {
+        let lead = (left_by_line - left) / (steps as f64 * LEAD);
+        let strength = (gain / critical).min(lead) / variance.max(f64::EPSILON);
+        if strength > 1.0 {
             let step = |(&split, two): (&usize, &[f64])| Step {
                 position: times[split] as usize,
                 size: unit * (two[1] - two[0]),
             };
-            accepted = bounds[1..].iter().zip(levels.windows(2)).map(step).collect();
+            let steps = bounds[1..].iter().zip(levels.windows(2)).map(step).collect();
+            accepted.push(Staircase { steps, strength });
         }
     }
     accepted
