@@ -6,7 +6,7 @@ mod disagreement;
 mod joining;
 mod magnitude;
 #[cfg(feature = "serde")]
-mod storage;
+pub(crate) mod storage;
 mod strays;
 
 use isoclime_ssa::Matrix;

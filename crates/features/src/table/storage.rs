@@ -14,7 +14,7 @@ use crate::sites::Sites;
 use crate::variable::Variable;
 
 /// Series without a row take no room in a stored table, so their number needs a limit.
-const MOST_SERIES: usize = 100_000_000;
+pub(crate) const MOST_SERIES: usize = 100_000_000;
 
 #[derive(Deserialize)]
 #[serde(remote = "Features")]

@@ -5,6 +5,8 @@ mod discovery;
 mod estimates;
 mod pairs;
 mod results;
+#[cfg(feature = "serde")]
+mod storage;
 
 use std::ops::ControlFlow;
 

@@ -42,14 +42,14 @@ pub struct SeriesTrend {
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Trends {
-    axis: TimeAxis,
-    variables: Vec<Variable>,
-    count: usize,
-    false_discovery_rate: f64,
-    trends: Vec<SeriesTrend>,
-    too_short: Vec<usize>,
-    wild: usize,
-    screened: usize,
+    pub(super) axis: TimeAxis,
+    pub(super) variables: Vec<Variable>,
+    pub(super) count: usize,
+    pub(super) false_discovery_rate: f64,
+    pub(super) trends: Vec<SeriesTrend>,
+    pub(super) too_short: Vec<usize>,
+    pub(super) wild: usize,
+    pub(super) screened: usize,
 }
 
 impl Trends {

@@ -153,3 +153,15 @@ fn trends_do_not_depend_on_threads_and_bad_settings_are_refused() {
     let error = Trending::new().fit(&annual(5001, vec![0.0; 5001])).unwrap_err();
     assert!(error.to_string().contains("at most 5,000"));
 }
+
+#[test]
+fn trends_read_back_and_no_damaged_copy_causes_a_panic() {
+    let mut values = noise(5, 5, 30, 0.0);
+    values[15..30].iter_mut().for_each(|value| *value += 8.0);
+    let trends = Trending::new().fit(&annual(30, values)).unwrap();
+    assert!(trends.all()[0].step.is_some());
+    assert_eq!(read_back(&trends), trends);
+    survives_damage(&trends, |copy| {
+        assert!(copy.comparable(0).count() <= copy.by_series(0).len());
+    });
+}
