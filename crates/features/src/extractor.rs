@@ -380,4 +380,10 @@ impl Features {
         Extractor::repeating(self.extraction().copied(), self.variables(), self.axis())
             .onto(self.modes())
     }
+
+    /// The series of the rows, as they were analysed.
+    #[doc(hidden)]
+    pub fn rows_of<'a>(&self, source: &'a dyn SeriesSource) -> Result<Excerpt<'a>> {
+        self.extractor().excerpt(source)?.series(self.series_numbers())
+    }
 }

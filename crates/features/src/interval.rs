@@ -1,7 +1,7 @@
 //! Linear trends with intervals that allow for persistence.
 
 use crate::axis::TimeAxis;
-use crate::least_squares::{Line, difference, dot, mean};
+use crate::least_squares::{Line, difference, dot, largest, mean};
 use crate::student;
 
 /// A linear trend through one value a year, with a 95% interval.
@@ -113,7 +113,7 @@ impl Trend {
             return None;
         }
         let n = times.len() as f64;
-        let unit = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+        let unit = largest(values).max(f64::MIN_POSITIVE);
         let values: Vec<f64> = values.iter().map(|value| value / unit).collect();
         let line = Line::fit(times, &values);
         let residuals = line.residuals(times, &values);

@@ -11,6 +11,11 @@ pub(crate) fn mean(values: &[f64]) -> f64 {
     ColRef::from_slice(values).sum() / values.len() as f64
 }
 
+/// The largest absolute value, passing over NaN.
+pub(crate) fn largest(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
 /// The coefficients of `target` on a few nearly orthogonal columns. A column of zeros gets 0.
 pub(crate) fn fit(columns: &[&[f64]], target: &[f64]) -> Vec<f64> {
     let size = columns.len();

@@ -87,10 +87,11 @@ impl Profile {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn trend_difference(&self, other: &Self, step: Option<usize>) -> Option<Trend> {
-        let series = difference(&self.series, &other.series);
         let in_time = match step {
-            Some(step) => Trend::of_step(self.axis, &series, step)?,
-            None => Trend::of_annual_means(self.axis, &series)?,
+            Some(step) => {
+                Trend::of_step(self.axis, &difference(&self.series, &other.series), step)?
+            }
+            None => Trend::of_difference(self.axis, &self.series, &other.series)?,
         };
         let reach = |own: &Self| own.scatter.get(step.unwrap_or(0)).copied().unwrap_or(0.0);
         Some(in_time.reaching(reach(self).hypot(reach(other))))

@@ -76,10 +76,7 @@ impl Zoning {
             return Err(ZoningError::K { k: 0, usable: source.count() });
         }
         report(&progress, Stage::Features, 0, source.count())?;
-        let extractor = match self.recipe {
-            Some(recipe) => self.extractor.clone().recipe(recipe),
-            None => self.extractor.clone(),
-        };
+        let extractor = self.extractor.clone().recipe(self.current_recipe());
         let on_block = |done, total| progress(Stage::Features, done, total);
         let features = extractor.extract_with_progress(source, on_block)?;
         self.fit_table(features, &progress)?.describe_with_progress(source, progress)
@@ -167,6 +164,11 @@ impl Zoning {
             labels,
             choice,
         })
+    }
+
+    /// A recipe that was given to the zoning overrides that of its extractor.
+    pub(crate) fn current_recipe(&self) -> Recipe {
+        self.recipe.unwrap_or(self.extractor.current_recipe())
     }
 
     pub(crate) fn weights_for(&self, recipe: Recipe) -> FeatureWeights {

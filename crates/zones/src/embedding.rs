@@ -151,10 +151,9 @@ pub(crate) fn areas(features: &Features) -> Option<Vec<f64>> {
     if features.recipe() == Recipe::Paper {
         return None;
     }
-    let all = features.sites()?.areas()?;
-    let own = features.series_numbers().iter().map(|&series| all[series]);
-    let mean = own.clone().sum::<f64>() / features.len() as f64;
-    Some(own.map(|area| area / mean).collect())
+    let own = features.areas()?;
+    let mean = own.iter().sum::<f64>() / features.len() as f64;
+    Some(own.into_iter().map(|area| area / mean).collect())
 }
 
 /// Whether any column's spread is above what sampling alone would give.

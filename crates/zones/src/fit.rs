@@ -203,6 +203,6 @@ impl ZoneFit {
     /// The series of the rows, as they were analysed.
     pub(crate) fn usable<'a>(&self, source: &'a dyn SeriesSource) -> Result<Excerpt<'a>> {
         self.features.require_source(source)?;
-        Ok(self.features.extractor().excerpt(source)?.series(self.features.series_numbers())?)
+        Ok(self.features.rows_of(source)?)
     }
 }

@@ -13,7 +13,7 @@ pub use modes::Modes;
 use crate::analysis::Kind;
 use crate::axis::TimeAxis;
 use crate::error::Result;
-use crate::least_squares::{dot, mean};
+use crate::least_squares::{dot, largest, mean};
 use crate::normals::weather;
 use crate::source::{SeriesSource, for_each_block, stride};
 use crate::table::Features;
@@ -32,7 +32,7 @@ impl<'a> Anomalies<'a> {
     fn of(table: &Features, source: &'a dyn SeriesSource) -> Result<Self> {
         let has_roots = table.extraction().is_some_and(|own| own.root_amounts);
         Ok(Self {
-            usable: table.extractor().excerpt(source)?.series(table.series_numbers())?,
+            usable: table.rows_of(source)?,
             kinds: table.variables().iter().map(|own| Kind::new(own.amount, has_roots)).collect(),
         })
     }
@@ -61,7 +61,7 @@ impl<'a> Anomalies<'a> {
 
 /// Fills `out` with a series less its normals and its trend, scaled to this length. A gap is 0.
 fn standardize(axis: TimeAxis, series: &[f64], length: f64, out: &mut [f64]) {
-    let unit = series.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+    let unit = largest(series).max(f64::MIN_POSITIVE);
     let scaled: Vec<f64> = series.iter().map(|value| value / unit).collect();
     for (out, value) in out.iter_mut().zip(weather(axis, &scaled)) {
         *out = if value.is_nan() { 0.0 } else { value };
@@ -80,9 +80,7 @@ pub(crate) fn has_no_weather(axis: TimeAxis, series: &[f64]) -> bool {
 
 /// Each row's share of the area, or else of the rows.
 fn shares(table: &Features) -> Vec<f64> {
-    let areas = table.sites().and_then(|sites| sites.areas());
-    let area = |&series: &usize| areas.as_ref().map_or(1.0, |areas| areas[series]);
-    let own: Vec<f64> = table.series_numbers().iter().map(area).collect();
+    let own = table.areas().unwrap_or_else(|| vec![1.0; table.len()]);
     let total = mean(&own) * own.len() as f64;
     own.into_iter().map(|area| area / total).collect()
 }

@@ -79,16 +79,18 @@ impl Modes {
             return Ok(modes);
         }
         let anomalies = Anomalies::of(table, source)?;
-        let (len, count) = (anomalies.len(), table.len());
+        let len = anomalies.len();
+        let count = table.len();
+        let side = len.min(count);
         let name = "the smaller of the numbers of series and of values in each";
         let expected = "at most 6,000 for anomalies; take a season or a longer step";
-        require_setting(len.min(count) <= LARGEST, name, len.min(count) as f64, expected)?;
+        require_setting(side <= LARGEST, name, side as f64, expected)?;
 
         // The products between steps and those between series have the same modes. The smaller
         // matrix is taken, and only that between series needs them all at once.
         let by_steps = len <= count;
         let roots: Vec<f64> = shares(table).into_iter().map(f64::sqrt).collect();
-        let mut products = Mat::zeros(len.min(count), len.min(count));
+        let mut products = Mat::zeros(side, side);
         let mut held = Vec::new();
         let mut total = vec![0.0; len];
         anomalies.for_each_block(|rows, block| {
@@ -157,7 +159,8 @@ fn add_products(products: &mut Mat<f64>, factor: MatRef<'_, f64>) {
     let mut panels = Vec::new();
     let mut rest = products.as_mut();
     while rest.ncols() > 0 {
-        let (first, width) = (factor.nrows() - rest.ncols(), PANEL.min(rest.ncols()));
+        let first = factor.nrows() - rest.ncols();
+        let width = PANEL.min(rest.ncols());
         let (panel, after) = rest.split_at_col_mut(width);
         panels.push((first, panel.get_mut(first.., ..)));
         rest = after;

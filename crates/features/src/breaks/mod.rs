@@ -6,7 +6,6 @@ mod step;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::screening::discard_wild;
 use crate::sites::Sites;
 use crate::source::{SeriesSource, for_each_block};
 use crate::trends::annual::annual_values;
@@ -41,7 +40,8 @@ const ROUNDS: [f64; 4] = [3.0, 1.5, 1.0, 1.0];
 ///
 /// // Six stations share their weather. The last reads 0.8 too high from 1990 on.
 /// let year = |i: usize| {
-///     let (station, year) = (i / 50, i % 50);
+///     let station = i / 50;
+///     let year = i % 50;
 ///     let step = if station == 5 && year >= 29 { 0.8 } else { 0.0 };
 ///     step + ((year * year) as f64).sin() + 0.1 * ((i * i * i) as f64).sin()
 /// };
@@ -78,9 +78,7 @@ impl Break {
         let mut annual = vec![0.0; network.years];
         for_each_block(source, |_, values| {
             for (values, variable) in values.chunks(axis.len()).zip(variables.iter().cycle()) {
-                let mut values = values.to_vec();
-                discard_wild(&mut values, axis, variable.amount);
-                annual_values(axis, &values, variable, &mut annual);
+                annual_values(axis, values, variable, &mut annual);
                 network.add(&annual);
             }
             Ok(())

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::FEWEST_YEARS;
 use super::step::Step;
-use crate::least_squares::dot;
+use crate::least_squares::{dot, largest};
 
 const FEWEST: usize = 3;
 const MOST: usize = 10;
@@ -102,16 +102,14 @@ impl Reference {
                 pair[position..].iter_mut().for_each(|pair| *pair += factor * size);
             }
             let known = pair.iter().filter(|pair| !pair.is_nan());
-            let (total, count) =
-                known.fold((0.0, 0.0), |(sum, count), pair| (sum + pair, count + 1.0));
-            let mean = total / count;
+            let mean = known.clone().sum::<f64>() / known.count() as f64;
             for ((sum, weights), pair) in sums.iter_mut().zip(&mut weights).zip(&pair) {
                 *sum += if pair.is_nan() { 0.0 } else { weight * (pair - mean) };
                 *weights += if pair.is_nan() { 0.0 } else { weight };
             }
         }
         // Stations that differ by a constant leave only rounding, which must not be tested.
-        let rounding = 1e-6 * own.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        let rounding = 1e-6 * largest(own);
         for (sum, weight) in sums.iter_mut().zip(weights) {
             *sum /= weight;
         }

@@ -2,7 +2,7 @@
 
 use super::FEWEST_YEARS;
 use crate::interval::{known_years, persistence};
-use crate::least_squares::{Line, dot, mean};
+use crate::least_squares::{Line, dot, largest, mean};
 
 /// The years that a step needs on each side.
 const MARGIN: usize = 3;
@@ -38,7 +38,7 @@ pub(super) fn staircases(by_year: &[f64]) -> Vec<Staircase> {
     if times.len() < FEWEST_YEARS {
         return Vec::new();
     }
-    let unit = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+    let unit = largest(&values).max(f64::MIN_POSITIVE);
     values.iter_mut().for_each(|value| *value /= unit);
     let count = times.len() as f64;
     let line = Line::fit(&times, &values);
@@ -88,7 +88,8 @@ fn best_split(values: &[f64], bounds: &[usize]) -> Option<usize> {
     let mut best = (0, 0.0);
     for ends in bounds.windows(2).filter(|ends| ends[1] - ends[0] >= 2 * MARGIN) {
         let part = &values[ends[0]..ends[1]];
-        let (count, level) = (part.len() as f64, mean(part));
+        let count = part.len() as f64;
+        let level = mean(part);
         let mut sum = 0.0;
         for (before, value) in (1..).zip(&part[..part.len() - MARGIN]) {
             sum += value - level;

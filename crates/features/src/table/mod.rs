@@ -221,6 +221,13 @@ impl Features {
         self.sites.as_ref()
     }
 
+    /// The area of each row, where series stand for areas.
+    #[doc(hidden)]
+    pub fn areas(&self) -> Option<Vec<f64>> {
+        let all = self.sites()?.areas()?;
+        Some(self.series.iter().map(|&series| all[series]).collect())
+    }
+
     /// How each variable of a row was treated. Like a slice, this panics past the end.
     pub fn details(&self, row: usize) -> &[Details] {
         &self.details[row * self.variables.len()..][..self.variables.len()]

@@ -20,7 +20,6 @@ use crate::error::{FeatureError, Result, require_setting};
 use crate::excerpt::Excerpt;
 use crate::extractor::Extractor;
 use crate::interval::known_years;
-use crate::screening::discard_wild;
 use crate::source::{SeriesSource, for_each_block};
 use crate::variable::Variable;
 use annual::annual_values;
@@ -126,8 +125,8 @@ impl Trending {
             annual.resize(block.len() * variables.len() * years, 0.0);
             let rows = values.par_chunks(axis.len()).zip(annual.par_chunks_mut(years));
             let treat = |pairs: &mut Pairs, (row, (values, annual))| {
-                let (series, variable) =
-                    (block.start + row / variables.len(), row % variables.len());
+                let series = block.start + row / variables.len();
+                let variable = row % variables.len();
                 self.treat([series, variable], &variables, axis, values, annual, pairs)
             };
             let outcomes: Vec<Outcome> =
@@ -174,9 +173,7 @@ impl Trending {
         pairs: &mut Pairs,
     ) -> Outcome {
         let has_values = values.iter().any(|value| !value.is_nan());
-        let mut values = values.to_vec();
-        let wild = discard_wild(&mut values, axis, variables[variable].amount);
-        annual_values(axis, &values, &variables[variable], annual);
+        let wild = annual_values(axis, values, &variables[variable], annual);
 
         let (times, values) = known_years(annual.iter().copied());
         let whole_years = axis.years().filter(|year| year.len() == axis.period());

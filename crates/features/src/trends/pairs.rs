@@ -46,7 +46,8 @@ impl Pairs {
         for &bucket in &self.buckets {
             counts[usize::from(bucket)] += 1;
         }
-        let (mut bucket, mut below) = (0, 0);
+        let mut bucket = 0;
+        let mut below = 0;
         let mut gathered = None;
         ranks.map(|rank| {
             while below + counts[bucket] as usize <= rank {
@@ -71,7 +72,8 @@ fn fill_slopes_with<'a, S: Simd>(
 ) {
     let mut rest = out;
     for first in 0..times.len() {
-        let (time, value) = (times[first], values[first]);
+        let time = times[first];
+        let value = values[first];
         let later = times[first + 1..].iter().zip(&values[first + 1..]);
         let (row, after) = rest.split_at_mut(later.len());
         for (slope, (later_time, later_value)) in row.iter_mut().zip(later) {

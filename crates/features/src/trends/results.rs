@@ -125,7 +125,8 @@ impl Trends {
             years.sort_unstable();
             years.get(years.len() / 2).copied().unwrap_or(0)
         };
-        let (first, last) = (median(|own| own.first_year), median(|own| own.last_year));
+        let first = median(|own| own.first_year);
+        let last = median(|own| own.last_year);
         self.of_variable(variable).filter(move |own| {
             let shared = own.last_year.min(last) - own.first_year.max(first) + 1;
             let either = own.last_year.max(last) - own.first_year.min(first) + 1;

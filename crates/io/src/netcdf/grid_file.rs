@@ -35,9 +35,10 @@ fn copied(attributes: &Attributes) -> Pairs<'_> {
     attributes.iter().map(|(name, own)| (name.as_str(), value(own))).collect()
 }
 
-/// The bytes of a file with the maps that `fill` adds, if the data is a grid.
+/// The bytes of a file with the maps that `fill` adds, if the data is a grid. An error bears `name`.
 pub(super) fn write_maps(
     data: &Dataset,
+    name: &str,
     title: &str,
     fill: impl FnOnce(&mut GridFile<'_>) -> Result<()>,
 ) -> crate::error::Result<Option<Vec<u8>>> {
@@ -47,12 +48,12 @@ pub(super) fn write_maps(
         fill(&mut file)?;
         file.finish()
     };
-    build().map(Some).map_err(|error| crate::error::content("NetCDF output", error))
+    build().map(Some).map_err(|error| crate::error::content(name, error))
 }
 
 impl<'a> GridFile<'a> {
     /// Starts with the grid's coordinates and projection.
-    pub(super) fn new(data: &Dataset, grid: &'a GridFrame, title: &str) -> Result<Self> {
+    fn new(data: &Dataset, grid: &'a GridFrame, title: &str) -> Result<Self> {
         let mut file = Self {
             builder: NcFileBuilder::new(),
             grid,
@@ -242,7 +243,7 @@ impl<'a> GridFile<'a> {
         self.add_map(name, &self.by_cell(singles, f32::NAN), attributes)
     }
 
-    pub(super) fn finish(self) -> Result<Vec<u8>> {
+    fn finish(self) -> Result<Vec<u8>> {
         Ok(self.builder.to_vec(NcWriteOptions::offset64())?.1)
     }
 }

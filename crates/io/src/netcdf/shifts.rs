@@ -46,7 +46,7 @@ pub fn assignment_netcdf(
 ) -> Result<Option<Vec<u8>>> {
     let features = assignment.features();
     require_same_places(data, features)?;
-    write_maps(data, &format!("Climate zones, {}", features.axis()), |file| {
+    write_maps(data, "NetCDF output", &format!("Climate zones, {}", features.axis()), |file| {
         add_zones(file, "zone", features.by_series(assignment.zones()), model.k())?;
         file.add_classes(
             "nearest",
@@ -78,37 +78,54 @@ pub fn shifts_netcdf(data: &Dataset, shifts: &Shifts) -> Result<Option<Vec<u8>>>
     let features = shifts.base().features();
     let k = shifts.model().k();
     require_same_places(data, features)?;
-    write_maps(data, &format!("Shifts of climate zones since {}", features.axis()), |file| {
-        add_zones(file, "base_zone", features.by_series(shifts.base().zones()), k)?;
-        if !shifts.emergence().is_empty() {
-            let years = features.by_series(shifts.emergence()).into_iter().map(Option::flatten);
-            let meaning = chars("year from which the cell stays outside its base zone");
-            file.add_whole_numbers("emergence", years, vec![("long_name", meaning)])?;
-        }
+    write_maps(
+        data,
+        "NetCDF output",
+        &format!("Shifts of climate zones since {}", features.axis()),
+        |file| {
+            add_zones(file, "base_zone", features.by_series(shifts.base().zones()), k)?;
+            if !shifts.emergence().is_empty() {
+                let years = features.by_series(shifts.emergence()).into_iter().map(Option::flatten);
+                let meaning = chars("year from which the cell stays outside its base zone");
+                file.add_whole_numbers("emergence", years, vec![("long_name", meaning)])?;
+            }
 
-        file.start_periods(
-            &shifts.periods().iter().map(|own| own.years.clone()).collect::<Vec<_>>(),
-        )?;
-        let moves = || {
-            let by_period = shifts.periods().iter().map(|period| features.by_series(&period.moves));
-            by_period.flatten().map(Option::<Option<Move>>::flatten)
-        };
-        add_zones(file, "zone", moves().map(|own| Some(own?.to.zone())), k)?;
-        file.add_classes(
-            "nearest",
-            moves().map(|own| Some(own?.to.nearest)),
-            NEAREST,
-            1,
-            &zone_meanings(k),
-        )?;
-        file.add_numbers("distance", moves().map(|own| Some(own?.to.distance)), DISTANCE, "1")?;
-        let flags = moves().map(|own| Some(own?.beyond_noise.into()));
-        let meaning = "whether the cell has left its base zone by more than noise";
-        file.add_classes("beyond_noise", flags, meaning, 0, &["false", "true"].map(String::from))?;
-        if shifts.runs() > 0 {
-            let meaning = "share of the model runs that give this zone";
-            file.add_numbers("agreement", moves().map(|own| Some(own?.agreement)), meaning, "1")?;
-        }
-        Ok(())
-    })
+            file.start_periods(
+                &shifts.periods().iter().map(|own| own.years.clone()).collect::<Vec<_>>(),
+            )?;
+            let moves = || {
+                let by_period =
+                    shifts.periods().iter().map(|period| features.by_series(&period.moves));
+                by_period.flatten().map(Option::<Option<Move>>::flatten)
+            };
+            add_zones(file, "zone", moves().map(|own| Some(own?.to.zone())), k)?;
+            file.add_classes(
+                "nearest",
+                moves().map(|own| Some(own?.to.nearest)),
+                NEAREST,
+                1,
+                &zone_meanings(k),
+            )?;
+            file.add_numbers("distance", moves().map(|own| Some(own?.to.distance)), DISTANCE, "1")?;
+            let flags = moves().map(|own| Some(own?.beyond_noise.into()));
+            let meaning = "whether the cell has left its base zone by more than noise";
+            file.add_classes(
+                "beyond_noise",
+                flags,
+                meaning,
+                0,
+                &["false", "true"].map(String::from),
+            )?;
+            if shifts.runs() > 0 {
+                let meaning = "share of the model runs that give this zone";
+                file.add_numbers(
+                    "agreement",
+                    moves().map(|own| Some(own?.agreement)),
+                    meaning,
+                    "1",
+                )?;
+            }
+            Ok(())
+        },
+    )
 }

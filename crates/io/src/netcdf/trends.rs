@@ -31,7 +31,7 @@ const TESTS: [Layer; 2] = [
 /// If the trends are not of this data set.
 pub fn trends_netcdf(data: &Dataset, trends: &Trends) -> Result<Option<Vec<u8>>> {
     require_trends_of(data, trends)?;
-    write_maps(data, &format!("Trends, {}", trends.axis()), |file| {
+    write_maps(data, "NetCDF output", &format!("Trends, {}", trends.axis()), |file| {
         for (number, variable) in trends.variables().iter().enumerate() {
             let name = |layer: &str| match trends.variables() {
                 [_] => layer.to_owned(),

@@ -3,11 +3,10 @@
 use isoclime::Zones;
 use isoclime::features::{Feature, Variable};
 
-use super::grid_file::GridFile;
+use super::grid_file::{GridFile, write_maps};
 use crate::csv_out::class_heading;
 use crate::dataset::{Dataset, by_variable};
-use crate::error::{Result, content};
-use crate::grid_frame::GridFrame;
+use crate::error::Result;
 
 /// The bytes of a CF file on the input's grid, with its projection. It has each cell's `zone`,
 /// counted from 1, its features, its `trend` and that of its zone, its `confidence` if that was
@@ -27,20 +26,16 @@ use crate::grid_frame::GridFrame;
 /// If the zones are not of this data, or its coordinates have names that NetCDF-3 cannot hold.
 pub fn zones_netcdf(data: &Dataset, zones: &Zones) -> Result<Option<Vec<u8>>> {
     crate::csv_out::require_same_series(data, zones.features())?;
-    data.grid
-        .as_ref()
-        .map(|grid| build(data, grid, zones))
-        .transpose()
-        .map_err(|error| content("zones.nc", error))
+    let title = format!("Climate zones, {}", zones.features().axis());
+    write_maps(data, "zones.nc", &title, |file| add_maps(file, data, zones))
 }
 
 pub(super) fn zone_meanings(k: usize) -> Vec<String> {
     (1..=k).map(|number| format!("zone_{number}")).collect()
 }
 
-fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Result<Vec<u8>> {
+fn add_maps(file: &mut GridFile<'_>, data: &Dataset, zones: &Zones) -> netcdf_writer::Result<()> {
     let features = zones.features();
-    let mut file = GridFile::new(data, grid, &format!("Climate zones, {}", features.axis()))?;
     let labels = zones.labels_with_placed();
     let meaning = "climate zone, from the lowest mean to the highest";
     file.add_classes("zone", labels.iter().copied(), meaning, 1, &zone_meanings(zones.k()))?;
@@ -89,5 +84,5 @@ fn build(data: &Dataset, grid: &GridFrame, zones: &Zones) -> netcdf_writer::Resu
         let by_cell = labels.iter().map(|label| label.map(|zone| trends[zone]));
         file.add_numbers(name, by_cell, &meaning, &variables[v].unit)?;
     }
-    file.finish()
+    Ok(())
 }

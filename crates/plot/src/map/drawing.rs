@@ -117,11 +117,10 @@ impl Map<'_> {
     ) {
         let radius = (70.0 / (total as f64).sqrt()).clamp(2.0, 5.5);
         for &(series, index) in marks {
-            let ([x, y], name) = (
-                panel.pixel(projection.place(self.sites.coordinates()[series])),
-                self.names.get(series).map_or("", String::as_str),
-            );
-            let (fill, ink) = (hex(colors[index]), hex(INK));
+            let [x, y] = panel.pixel(projection.place(self.sites.coordinates()[series]));
+            let name = self.names.get(series).map_or("", String::as_str);
+            let fill = hex(colors[index]);
+            let ink = hex(INK);
             panel.marks += &format!(
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}" stroke="{ink}" stroke-width="0.5"><title>{}</title></circle>"#,
                 escaped(name)
@@ -141,15 +140,14 @@ impl Map<'_> {
     fn paint(&self, panel: &mut Panel, projection: &Projection, marks: &[Mark], colors: &[Rgb]) {
         let [width, height] =
             [panel.width, panel.height].map(|size| (size * FINENESS).ceil() as usize);
-        let (mut pixels, spread) =
-            (vec![0_u8; width * height], if self.sites.shape().is_some() { 0.0 } else { 2.0 });
+        let mut pixels = vec![0_u8; width * height];
+        let spread = if self.sites.shape().is_some() { 0.0 } else { 2.0 };
         for &(cell, index) in marks {
             for outline in self.outlines(panel, projection, cell) {
                 let span = |axis: usize, size: usize| {
-                    let (low, high) =
-                        outline.iter().fold((f64::MAX, f64::MIN), |(low, high), corner| {
-                            (low.min(corner[axis]), high.max(corner[axis]))
-                        });
+                    let along = outline.map(|corner| corner[axis]);
+                    let low = along.into_iter().fold(f64::MAX, f64::min);
+                    let high = along.into_iter().fold(f64::MIN, f64::max);
                     let start = ((low * FINENESS - spread + 0.5) as usize).min(size - 1);
                     start..((high * FINENESS + spread + 0.5) as usize).clamp(start + 1, size)
                 };
@@ -170,7 +168,8 @@ impl Map<'_> {
             .write_header()
             .and_then(|mut writer| writer.write_image_data(&pixels))
             .expect("the pixels fit their header");
-        let (width, height) = (width as f64 / FINENESS, height as f64 / FINENESS);
+        let width = width as f64 / FINENESS;
+        let height = height as f64 / FINENESS;
         panel.marks += &format!(
             r#"<image width="{width}" height="{height}" href="data:image/png;base64,{}"/>"#,
             BASE64_STANDARD.encode(image)

@@ -237,9 +237,7 @@ impl Shifting {
         let on_block = |done, total| progress(Stage::Features, done, total);
         report(progress, Stage::Features, 0, observed.count())?;
         let Some(given) = &self.model else {
-            if self.zoning.recipe.unwrap_or(self.zoning.extractor.current_recipe())
-                == Recipe::Anomalies
-            {
+            if self.zoning.current_recipe() == Recipe::Anomalies {
                 return Err(ZoningError::NotByState);
             }
             let extractor = self.zoning.extractor.clone().recipe(Recipe::Normals);
