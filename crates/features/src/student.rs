@@ -34,3 +34,16 @@ pub(crate) fn critical(freedom: f64) -> f64 {
 pub(crate) fn two_sided(t: f64, freedom: f64) -> f64 {
     2.0 * distribution(freedom).sf(t.abs())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_gives_the_inverse_of_the_distribution() {
+        for freedom in (0..90).map(|power| 1.1_f64.powi(power)) {
+            let exact = distribution(freedom).inverse_cdf(0.975);
+            assert!((critical(freedom) / exact - 1.0).abs() < 1e-9, "{freedom}");
+        }
+    }
+}

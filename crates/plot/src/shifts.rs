@@ -7,8 +7,14 @@ use isoclime::zones::Area;
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Figure};
-use crate::palette::{NO_ANALOGUE, color};
+use crate::palette::{NO_ANALOGUE, Rgb, color};
 use crate::panel::Panel;
+
+/// The colour and the name of each zone, and last of the climates without analogue.
+pub(crate) fn zone_keys(k: usize) -> Vec<(Rgb, String)> {
+    let zones = (0..k).map(|zone| (color(zone), format!("Zone {}", zone + 1)));
+    zones.chain([(NO_ANALOGUE, "No analogue".to_owned())]).collect()
+}
 
 pub(crate) fn years_in_words(years: &RangeInclusive<i32>) -> String {
     format!("{} to {}", years.start(), years.end())
@@ -47,10 +53,9 @@ pub fn areas(shifts: &Shifts) -> Figure {
     let mut panel = Panel::wide(x, Axis::around(label, percentages.chain([0.0]), 7), 280.0);
 
     let k = shifts.model().k();
-    let mut legend: Vec<_> =
-        (0..k).map(|zone| (color(zone), format!("Zone {}", zone + 1))).collect();
-    if times.iter().any(|(_, areas)| areas[k].series > 0) {
-        legend.push((NO_ANALOGUE, "No analogue".to_owned()));
+    let mut legend = zone_keys(k);
+    if times.iter().all(|(_, areas)| areas[k].series == 0) {
+        legend.pop();
     }
     for (zone, &(color, _)) in legend.iter().enumerate() {
         let curve: Vec<[f64; 2]> =

@@ -4,7 +4,7 @@ use isoclime::features::{SeriesTrend, Trends};
 
 use super::grid_file::{chars, write_maps};
 use crate::csv_out::require_trends_of;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, by_variable};
 use crate::error::Result;
 
 /// A map's name, what it means, and its value.
@@ -33,10 +33,7 @@ pub fn trends_netcdf(data: &Dataset, trends: &Trends) -> Result<Option<Vec<u8>>>
     require_trends_of(data, trends)?;
     write_maps(data, "NetCDF output", &format!("Trends, {}", trends.axis()), |file| {
         for (number, variable) in trends.variables().iter().enumerate() {
-            let name = |layer: &str| match trends.variables() {
-                [_] => layer.to_owned(),
-                _ => format!("{}_{layer}", variable.name),
-            };
+            let name = |layer: &str| by_variable(trends.variables(), &[layer]).swap_remove(number);
             let cells = trends.by_series(number);
             let a_decade = match variable.unit.as_str() {
                 "" => String::new(),

@@ -8,14 +8,8 @@ use super::Map;
 use crate::PlotError;
 use crate::axis::range;
 use crate::canvas::Figure;
-use crate::palette::{GREY, NO_ANALOGUE, PALE, Rgb, Shades, color, tint};
-use crate::shifts::years_in_words;
-
-/// The colour and the name of each zone, and last of the climates without analogue.
-fn zone_keys(k: usize) -> Vec<(Rgb, String)> {
-    let zones = (0..k).map(|zone| (color(zone), format!("Zone {}", zone + 1)));
-    zones.chain([(NO_ANALOGUE, "No analogue".to_owned())]).collect()
-}
+use crate::palette::{GREY, PALE, Rgb, Shades, tint};
+use crate::shifts::{years_in_words, zone_keys};
 
 fn period_of(shifts: &Shifts, period: usize) -> Result<&Shift, PlotError> {
     shifts.periods().get(period).ok_or(PlotError::Absent("such period"))

@@ -28,7 +28,8 @@ impl Map<'_> {
         if self.signs.is_empty() {
             return;
         }
-        let (mut dots, mut crosses) = (String::new(), String::new());
+        let mut dots = String::new();
+        let mut crosses = String::new();
         let mut lead_of_dots: BTreeMap<[i32; 2], i32> = BTreeMap::new();
         for &(series, _) in marks {
             let [x, y] = panel.pixel(projection.place(self.sites.coordinates()[series]));
